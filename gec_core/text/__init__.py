@@ -1,0 +1,1 @@
+"""Edits, sentences, guards and language. Nothing here imports torch."""
