@@ -1,0 +1,1 @@
+"""Devices, weights, the layers of the base models, and search."""
