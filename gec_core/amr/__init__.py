@@ -1,0 +1,1 @@
+"""Abstract Meaning Representation: parser, aligner and the graphs made from them."""

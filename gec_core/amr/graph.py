@@ -1,0 +1,129 @@
+"""An AMR graph whose nodes are aligned to words, and its PENMAN text.
+
+    The boy doesn't go.        (g / go-02          go-02 ↔ go
+                                  :ARG0 (b / boy)  boy   ↔ boy
+                                  :polarity -)     -     ↔ n't
+
+Constants such as `-` are nodes too, since they have words of their own.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import penman
+from penman.models.amr import model as amr_model
+
+from gec_core.errors import InputError
+from gec_core.text.words import Word, split_words
+
+
+class Node(NamedTuple):
+    label: str
+    constant: bool = False
+    word: int | None = None  # An index into the graph's words.
+
+
+class Edge(NamedTuple):
+    """As PENMAN writes it, from the top down, so a role may be inverted (`:ARG0-of`)."""
+
+    source: int
+    role: str
+    target: int
+
+    def plain(self) -> "Edge":
+        """The same relation without inversion."""
+        if amr_model.is_role_inverted(self.role):
+            return Edge(self.target, amr_model.invert_role(self.role), self.source)
+        return self
+
+
+@dataclass(frozen=True)
+class Amr:
+    """A connected graph. `str` gives its PENMAN text, with the alignments in comments."""
+
+    sentence: str
+    words: Sequence[Word]
+    nodes: Sequence[Node]
+    edges: Sequence[Edge]
+    top: int = 0
+
+    def variables(self) -> list[str]:
+        """Each node's name in PENMAN. A constant stands for itself."""
+        used: Counter[str] = Counter()
+        names = []
+        for node in self.nodes:
+            letter = node.label[0] if "a" <= node.label[0] <= "z" else "x"
+            used[letter] += not node.constant
+            number = used[letter] if used[letter] > 1 else ""
+            names.append(node.label if node.constant else f"{letter}{number}")
+        return names
+
+    def penman(self) -> str:
+        """The graph alone, without comments."""
+        names = self.variables()
+        below: list[list[Edge]] = [[] for _ in self.nodes]
+        for edge in sorted(self.edges, key=lambda edge: (len(edge.role), edge.role)):
+            below[edge.source].append(edge)
+        written = set()
+
+        def write(index: int) -> object:
+            if self.nodes[index].constant or index in written:
+                return names[index]
+            written.add(index)
+            branches = [(edge.role, write(edge.target)) for edge in below[index]]
+            return names[index], [("/", self.nodes[index].label), *branches]
+
+        return str(penman.format(penman.Tree(write(self.top)), indent=4))  # type: ignore[arg-type]
+
+    def __str__(self) -> str:
+        names = self.variables()
+        places = list(names)
+        for edge in self.edges:
+            if self.nodes[edge.target].constant:
+                places[edge.target] = names[edge.source] + edge.role
+        pairs = zip(places, self.nodes, strict=True)
+        comments = {
+            "snt": self.sentence.split(),
+            "tok": ["".join(word.text.split()) for word in self.words],
+            "alignments": [
+                f"{place}~{node.word}" for place, node in pairs if node.word is not None
+            ],
+        }
+        lines = [" ".join([f"# ::{key}", *values]) for key, values in comments.items()]
+        return "\n".join([*lines, self.penman()])
+
+    def aligned(self, words: Sequence[int | None]) -> "Amr":
+        nodes = [node._replace(word=word) for node, word in zip(self.nodes, words, strict=True)]
+        return replace(self, nodes=nodes)
+
+
+def read_graphs(text: str) -> list[Amr]:
+    """Read PENMAN graphs with `# ::snt` comments. They come unaligned and without `:wiki`."""
+    try:
+        return [_from_tree(tree) for tree in penman.iterparse(text)]
+    except (penman.DecodeError, RecursionError) as error:
+        raise InputError(f"This is not valid PENMAN: {error}") from error
+
+
+def _from_tree(tree: penman.Tree) -> Amr:
+    defined = tree.nodes()
+    index = {variable: number for number, (variable, _) in enumerate(defined)}
+    nodes = [Node(_bare(dict(branches).get("/") or "thing")) for _, branches in defined]
+    edges = []
+    for source, (_, branches) in enumerate(defined):
+        for role, target in branches:
+            if role in ("/", ":wiki") or target is None:
+                continue
+            name = _bare(target if isinstance(target, str) else target[0])
+            if name not in index:
+                nodes.append(Node(name, constant=True))
+            edges.append(Edge(source, _bare(role), index.get(name, len(nodes) - 1)))
+    sentence = tree.metadata.get("snt", "")
+    return Amr(sentence, split_words(sentence), nodes, edges)
+
+
+def _bare(symbol: str) -> str:
+    """Without an alignment marker such as `~e.4`."""
+    return symbol if symbol.endswith('"') else symbol.rsplit("~", 1)[0]
