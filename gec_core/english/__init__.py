@@ -1,0 +1,1 @@
+"""AMR-GEC, its decoding, and the types and explanations of its edits."""

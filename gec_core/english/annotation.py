@@ -1,0 +1,141 @@
+"""Split the difference between two sentences into typed edits, with ERRANT."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import errant
+import regex
+from spacy.tokens import Doc, Span
+
+from gec_core.spacy_model import load_spacy
+
+SPACING = "R:ORTH"
+_JOINED_BEFORE = regex.compile(r"[\p{L}']+$", regex.REVERSE)
+_JOINED_AFTER = regex.compile(r"[\p{L}']+")
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The tokens `old` became `new`. The character spans also cover any space that changes."""
+
+    type: str
+    old: Span
+    new: Span
+    old_chars: tuple[int, int]
+    new_chars: tuple[int, int]
+
+    @property
+    def category(self) -> str:
+        """The type without its M:, U: or R:."""
+        return self.type[2:]
+
+    @property
+    def old_text(self) -> str:
+        return self.old.doc.text[slice(*self.old_chars)]
+
+    @property
+    def new_text(self) -> str:
+        return self.new.doc.text[slice(*self.new_chars)]
+
+
+@cache
+def annotator() -> Any:
+    return errant.load("en", load_spacy())
+
+
+def differences(source: Doc, target: Doc) -> list[Difference]:
+    """Edits in order, which together turn one text exactly into the other."""
+    edits = annotator().annotate(source, target)
+    found: list[Difference] = []
+    done = (0, 0)
+    for edit, following in zip(edits, [*edits[1:], None], strict=False):
+        found += _spacing(source, target, done, edit.o_start)
+        # An edit owns the space before it, and the space after unless another edit follows.
+        touches = following is not None and following.o_start == edit.o_end
+        old, new = source[edit.o_start : edit.o_end], target[edit.c_start : edit.c_end]
+        old_chars = _chars(source, edit.o_start, edit.o_end, space_after=not touches)
+        new_chars = _chars(target, edit.c_start, edit.c_end, space_after=not touches)
+        found.append(Difference(edit.type, old, new, old_chars, new_chars))
+        done = (edit.o_end, edit.c_end)
+    found += _spacing(source, target, done, len(source))
+    return list(_merge_overlaps([_whole_words(_trim(difference)) for difference in found]))
+
+
+def _chars(doc: Doc, start: int, end: int, *, space_after: bool) -> tuple[int, int]:
+    def end_of(index: int) -> int:
+        return doc[index - 1].idx + len(doc[index - 1]) if index else 0
+
+    return end_of(start), doc[end].idx if space_after and end < len(doc) else end_of(end)
+
+
+def _spacing(source: Doc, target: Doc, start: tuple[int, int], end: int) -> Iterator[Difference]:
+    """ERRANT compares tokens, so it does not see a space go missing after a comma."""
+    for i in range(start[0], end - 1):
+        j = i - start[0] + start[1]
+        if source[i].whitespace_ != target[j].whitespace_:
+            spans = (
+                _chars(source, i + 1, i + 1, space_after=True),
+                _chars(target, j + 1, j + 1, space_after=True),
+            )
+            yield Difference(SPACING, source[i : i + 2], target[j : j + 2], *spans)
+
+
+def _shift(difference: Difference, start: int, end: int) -> Difference:
+    old, new = difference.old_chars, difference.new_chars
+    return replace(
+        difference,
+        old_chars=(old[0] + start, old[1] + end),
+        new_chars=(new[0] + start, new[1] + end),
+    )
+
+
+def _trim(difference: Difference) -> Difference:
+    if difference.old_text[:1] == difference.new_text[:1] == " ":
+        difference = _shift(difference, 1, 0)
+    if difference.old_text[-1:] == difference.new_text[-1:] == " ":
+        difference = _shift(difference, 0, -1)
+    return difference
+
+
+def _whole_words(difference: Difference) -> Difference:
+    """To ERRANT "don't" is two tokens; to a reader it is one word."""
+    texts = (difference.old_text, difference.new_text)
+    sentence, (start, end) = difference.old.doc.text, difference.old_chars
+    before = any(_JOINED_AFTER.match(t) for t in texts) and _JOINED_BEFORE.search(
+        sentence, 0, start
+    )
+    after = any(_JOINED_BEFORE.search(t) for t in texts) and _JOINED_AFTER.match(sentence, end)
+    left, right = before[0].lstrip("'") if before else "", after[0].rstrip("'") if after else ""
+    target, (new_start, new_end) = difference.new.doc.text, difference.new_chars
+    left = left if target.endswith(left, 0, new_start) else ""
+    right = right if target.startswith(right, new_end) else ""
+    return _shift(difference, -len(left), len(right))
+
+
+def _merge_overlaps(found: Sequence[Difference]) -> Iterator[Difference]:
+    """Join edits that touch with no space between: apart, they would run words together."""
+    held = None
+    for difference in found:
+        if held and _run_together(held, difference):
+            held = replace(
+                held if held.category != "PUNCT" else difference,
+                old_chars=(held.old_chars[0], max(held.old_chars[1], difference.old_chars[1])),
+                new_chars=(held.new_chars[0], max(held.new_chars[1], difference.new_chars[1])),
+            )
+        else:
+            yield from [held] if held else []
+            held = difference
+    yield from [held] if held else []
+
+
+def _run_together(first: Difference, second: Difference) -> bool:
+    gap = second.old_chars[0] - first.old_chars[1]
+    if gap:
+        return gap < 0
+    # A mark put after a mended word, or taken from after it, stands well by itself.
+    mark = second.category == "PUNCT" and not (second.old_text + second.new_text)[:1].isalpha()
+    return not (
+        mark and first.old_text and first.new_text and " " not in second.old_text + second.new_text
+    )

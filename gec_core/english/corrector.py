@@ -1,0 +1,170 @@
+"""From English sentences to typed, explained and guarded proposals."""
+
+import math
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import torch
+
+from gec_core.amr.graph import Amr
+from gec_core.amr.parser import Parser
+from gec_core.downloads import base_folder
+from gec_core.english.annotation import Difference, differences
+from gec_core.english.decoding import draft_decode
+from gec_core.english.groups import group_numbers
+from gec_core.english.guards import in_dialect, is_unsafe
+from gec_core.english.model import AmrGec
+from gec_core.english.reasons import reason_for
+from gec_core.english.rewrite import Rewrite
+from gec_core.english.wording import explain
+from gec_core.runtime.device import choose_backend
+from gec_core.runtime.linear import prepare
+from gec_core.runtime.packing import batch_by_length
+from gec_core.runtime.weights import Base, load_trained
+from gec_core.spacy_model import load_spacy
+from gec_core.text.calibration import Proposal
+from gec_core.text.dialect import AMERICAN, is_word, respell
+from gec_core.text.edits import Edit
+from gec_core.text.guards import is_rewrite
+from gec_core.text.language import ENGLISH
+from gec_core.text.options import Request
+from gec_core.text.view import View
+from gec_core.text.words import split_words
+
+_BATCH = 1024  # Token places; the decoder's cache takes about 0.2 MB for each.
+_STRAIGHT = str.maketrans("‘’´“”„", "'''\"\"\"")
+_HEADING = 5  # A line of fewer words than this needs no full stop.
+
+
+def _plain(char: str) -> str:
+    """A character without its accent or curl, since T5 lacks many of those."""
+    bare = unicodedata.normalize("NFD", char.translate(_STRAIGHT))[0]
+    return bare if bare.isascii() and char != "é" else char
+
+
+class EnglishCorrector:
+    def __init__(self, model: AmrGec, parser: Parser) -> None:
+        self.model, self.parser = model, parser
+
+    @classmethod
+    def load(cls, name: str) -> "EnglishCorrector":
+        trained, backend = load_trained(name), choose_backend()
+        model = AmrGec(Base(base_folder(trained.settings["base"])), trained.settings)
+        model.load_state_dict(trained.tensors)
+        prepare(model, backend)
+        return cls(model, Parser.from_trained(load_trained("parser")).to(backend.device))
+
+    @torch.no_grad()
+    def rewrite(
+        self, sentences: Sequence[str], graphs: Sequence[Amr | None] | None = None
+    ) -> list[Rewrite]:
+        """The model's own output. `graphs` take the place of the parser's."""
+        tokens = self.model.tokenizer.encode(sentences)
+        rewrites = {}
+        for batch in batch_by_length([len(t.ids) for t in tokens], _BATCH):
+            sources = [tokens[index] for index in batch]
+            memory = self.model.encode(
+                sources, [graphs[i] for i in batch] if graphs else self.parser
+            )
+            paths = draft_decode(self.model, memory, [source.ids for source in sources])
+            doubts = memory.doubts.split(memory.layout.lengths)
+            for index, source, path, doubt in zip(batch, sources, paths, doubts, strict=True):
+                own = doubt[-len(source.ids) :].tolist()
+                rewrites[index] = Rewrite.of(self.model.tokenizer, source, path, own)
+        return [rewrites[index] for index in range(len(tokens))]
+
+    def propose(self, requests: Sequence[Request]) -> list[list[Proposal] | None]:
+        """The proposals for each sentence, or None where the model wrote another sentence."""
+        views = [View.of(request.sentence, _plain, space=" ") for request in requests]
+        rewrites = self.rewrite([view.text for view in views])
+        found: list[list[Proposal] | None] = [
+            None if is_rewrite(r.source.text, r.output.text) else [] for r in rewrites
+        ]
+        changed = [
+            index
+            for index, rewrite in enumerate(rewrites)
+            if found[index] is not None and "" != rewrite.source.text != rewrite.output.text != ""
+        ]
+        texts = (
+            text for i in changed for text in (rewrites[i].source.text, rewrites[i].output.text)
+        )
+        docs = load_spacy().pipe(texts, batch_size=64)
+        for index in changed:
+            split = differences(next(docs), next(docs))
+            found[index] = _proposals(requests[index], views[index], rewrites[index], split)
+        for request, proposals in zip(requests, found, strict=True):
+            if request.chosen and proposals is not None:
+                proposals += list(_respellings(request, [proposal.edit for proposal in proposals]))
+        return found
+
+
+def _proposals(
+    request: Request, view: View, rewrite: Rewrite, found: Sequence[Difference]
+) -> list[Proposal]:
+    proposals, dropped = [], set()
+    for difference, group in zip(found, group_numbers(found), strict=True):
+        edit = _edit(request, view, difference)
+        if edit:
+            evidence = (
+                _evidence(rewrite, difference, found)
+                if difference.old_text.strip() or difference.new_text.strip()
+                else {}
+            )
+            confidence = rewrite.evidence(difference.old_chars, difference.new_chars)["whole"]
+            proposals.append(Proposal(replace(edit, group=group, confidence=confidence), evidence))
+        else:
+            dropped.add(group)
+    return [proposal for proposal in proposals if proposal.edit.group not in dropped]
+
+
+def _edit(request: Request, view: View, difference: Difference) -> Edit | None:
+    """The edit on the writer's own sentence, or None if a guard drops it."""
+    proposed = Edit(*difference.old_chars, difference.new_text, ENGLISH, difference.type)
+    ends_heading = proposed.start == len(view.text) and len(view.text.split()) < _HEADING
+    if ends_heading or is_unsafe(view.text, proposed):
+        return None
+    spelled = in_dialect(proposed, difference.old_text, request.variety)
+    edit = view.carry_back(spelled) if spelled else None
+    if not edit:
+        return None
+    old = request.sentence[edit.start : edit.end]
+    if any(char.isalpha() and _plain(char) != char for char in unicodedata.normalize("NFC", old)):
+        return None  # The model never saw this letter.
+    if "’" in request.sentence and "'" not in request.sentence:
+        edit = replace(edit, replacement=edit.replacement.replace("'", "’"))
+    reason, words = reason_for(difference)
+    return replace(
+        edit, explanation=explain(reason, old, edit.replacement, words, request.explain_in)
+    )
+
+
+def _evidence(
+    rewrite: Rewrite, difference: Difference, found: Sequence[Difference]
+) -> dict[str, float]:
+    old, new = difference.old, difference.new
+    others = [other.old for other in found if other is not difference]
+    return rewrite.evidence(difference.old_chars, difference.new_chars) | {
+        "constant": 1.0,
+        difference.category: 1.0,
+        difference.type: 1.0,
+        "words": math.log(max(len(old), len(new), 1)),
+        "non-word": any(token.is_alpha and not is_word(token.text) for token in old),
+        "beside another": any(o.start == old.end or o.end == old.start for o in others),
+        "other edits": math.log1p(len(others)),
+        "sentence length": math.log(len(old.doc) / 20),
+        "at the end": old.end == len(old.doc),
+    }
+
+
+def _respellings(request: Request, taken: Sequence[Edit]) -> Iterator[Proposal]:
+    """Edits for the words that are not in the dialect that the writer chose."""
+    dialect = request.variety or AMERICAN
+    for text, start, end in split_words(request.sentence):
+        new = respell(text, dialect)
+        name = start > 0 and text[0].isupper()
+        if new != text and not name and not any(edit.overlaps(start, end) for edit in taken):
+            explanation = explain(dialect, text, new, {}, request.explain_in)
+            yield Proposal(
+                Edit(start, end, new, ENGLISH, "R:SPELL", 1.0, -1 - start, explanation), {}
+            )
