@@ -1,0 +1,1 @@
+"""BERT-GRU and its five relatives, and the types and explanations of their edits."""

@@ -1,0 +1,129 @@
+"""Have the judge review a decoder's changes: choose among its characters, and gather evidence."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from torch import Tensor
+
+from gec_core.chinese.actions import Change, Op, changes
+from gec_core.chinese.judge import Gap, Judge, gap
+from gec_core.chinese.model import Decoded
+from gec_core.chinese.walker import to_action
+
+_JUDGES_SAY = 0.5  # The judge's weight in choosing a character, against the decoder's 1.
+_HOPELESS = math.log(0.04)  # A change less likely than this is not worth the judge's time.
+_FLOOR = -8.0
+
+
+class Reviewed(NamedTuple):
+    change: Change
+    evidence: dict[str, float]
+
+
+class _Case(NamedTuple):
+    index: int
+    text: str
+    change: Change
+    choices: dict[str, float]  # Replacements, with the decoder's log probability of each.
+    evidence: dict[str, float]
+
+
+def review(
+    judge: Judge, texts: Sequence[str], decoded: Sequence[Decoded], boldness: float
+) -> list[list[Reviewed]]:
+    cases = [
+        case
+        for index, (text, walk) in enumerate(zip(texts, decoded, strict=True))
+        for change in changes(text, walk.actions)
+        if max((case := _open(judge, index, text, change, walk, boldness)).choices.values())
+        > _HOPELESS
+    ]
+    filled = judge.fill(_versions(case)[1][0] for case in cases if len(case.choices) > 1)
+    cases = [_choose(judge, case, filled) for case in cases]
+    filled |= judge.fill(
+        g for case in cases for version in _versions(case) for g in version if g not in filled
+    )
+    reviewed: list[list[Reviewed]] = [[] for _ in texts]
+    for case in cases:
+        reviewed[case.index].append(
+            Reviewed(case.change, case.evidence | _opinion(judge, case, filled))
+        )
+    return reviewed
+
+
+def _open(
+    judge: Judge, index: int, text: str, change: Change, walk: Decoded, boldness: float
+) -> _Case:
+    steps = walk.steps[change.first : change.first + change.count + 1]
+    first, op = steps[0], walk.actions[change.first].op
+    choices = {change.replacement: sum(step.options[step.token] for step in steps[:-1])}
+    alike = {token: to_action(token, judge.alphabet) for token in first.options}
+    alike = {token: action for token, action in alike.items() if action.op == op}
+    if change.count == 1 and change.replacement and op != Op.SWAP:
+        choices = {action.char: first.options[token] for token, action in alike.items()}
+    keeping = max(first.options.get(Op.COPY, _FLOOR), first.options.get(Op.END, _FLOOR))
+    evidence = {
+        "keeping": min(keeping + boldness, 0),
+        "operation": sum(math.exp(first.options[token]) for token in alike),
+        "resuming": math.exp(steps[-1].options[steps[-1].token]),
+    }
+    return _Case(index, text, change, choices, evidence)
+
+
+def _versions(case: _Case) -> list[list[Gap]]:
+    """Before and after the change: gaps over it, and over its left and right neighbours."""
+    start, end, new = case.change[:3]
+    edited = case.text[:start] + new + case.text[end:]
+    return [
+        [
+            gap(text, start, stop),
+            gap(text, max(start - 1, 0), start),
+            gap(text, stop, min(stop + 1, len(text))),
+        ]
+        for text, stop in ((case.text, end), (edited, start + len(new)))
+    ]
+
+
+def _choose(judge: Judge, case: _Case, filled: dict[Gap, Tensor]) -> _Case:
+    if len(case.choices) == 1:
+        return case
+    scores = filled[_versions(case)[1][0]]
+    best = max(
+        case.choices, key=lambda c: case.choices[c] + _JUDGES_SAY * judge.likelihood(scores, c)
+    )
+    return case._replace(change=case.change._replace(replacement=best))
+
+
+def _opinion(judge: Judge, case: _Case, filled: dict[Gap, Tensor]) -> dict[str, float]:
+    start, end, new = case.change[:3]
+    old, left, right = (
+        case.text[start:end],
+        case.text[max(start - 1, 0) : start],
+        case.text[end : end + 1],
+    )
+    before, after = (
+        [
+            judge.likelihood(filled[g], chars) if chars else 0.0
+            for g, chars in zip(gaps, (own, left, right), strict=True)
+        ]
+        for gaps, own in zip(_versions(case), (old, new), strict=True)
+    )
+    kind = (
+        "moved"
+        if sorted(old) == sorted(new)
+        else "replaced"
+        if old and new
+        else "added"
+        if new
+        else "removed"
+    )
+    likely = max(case.choices[new], _FLOOR)
+    return {
+        "likely": math.exp(likely),
+        "log likely": likely,
+        f"{kind}: old fits": before[0] / max(len(old), 1) / 4,
+        f"{kind}: new fits": after[0] / max(len(new), 1) / 4,
+        f"{kind}: neighbours gain": (sum(after[1:]) - sum(before[1:])) / 4,
+        "neighbours fit": sum(after[1:]) / 4,
+    }
