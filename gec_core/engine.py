@@ -1,0 +1,74 @@
+"""The loaded models of this process. Each is loaded on first use and then shared."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING, Protocol
+
+from gec_core.downloads import model_file
+from gec_core.text.calibration import Calibration, Proposal
+from gec_core.text.edits import Edit
+from gec_core.text.guards import guard
+from gec_core.text.language import ENGLISH
+from gec_core.text.options import MODELS, Request
+
+if TYPE_CHECKING:
+    from gec_core.english.corrector import EnglishCorrector
+
+# One piece of work at a time: threads that compete for the cores all crawl.
+LOCK = threading.RLock()
+
+
+class Corrector(Protocol):
+    def propose(self, requests: Sequence[Request]) -> list[list[Proposal] | None]:
+        """The proposals for each sentence, or None where the model wrote another sentence."""
+
+
+@dataclass(frozen=True)
+class Engine:
+    corrector: Corrector
+    calibration: Calibration
+
+    def edits(self, requests: Sequence[Request]) -> list[list[Edit] | None]:
+        """Each sentence's guarded edits, with their confidence, however low."""
+        with LOCK:
+            found = self.corrector.propose(requests)
+        return [
+            None if proposals is None else guard(request.sentence, self._scored(proposals))
+            for request, proposals in zip(requests, found, strict=True)
+        ]
+
+    def _scored(self, proposals: Sequence[Proposal]) -> list[Edit]:
+        edits = (replace(p.edit, confidence=self.calibration.confidence(p)) for p in proposals)
+        return sorted(edits, key=lambda edit: (edit.start, edit.end))
+
+
+@cache
+def _english(name: str) -> "EnglishCorrector":
+    from gec_core.english.corrector import EnglishCorrector
+
+    return EnglishCorrector.load(name)
+
+
+def english_corrector(name: str = MODELS[ENGLISH][0]) -> "EnglishCorrector":
+    with LOCK:
+        return _english(name)
+
+
+def load_corrector(name: str) -> Corrector:
+    if name in MODELS[ENGLISH]:
+        return english_corrector(name)
+    from gec_core.chinese.corrector import ChineseCorrector
+
+    return ChineseCorrector.load(name)
+
+
+@cache
+def _engine(name: str) -> Engine:
+    return Engine(load_corrector(name), Calibration.load(model_file(f"{name}.calibration.json")))
+
+
+def engine(name: str) -> Engine:
+    with LOCK:
+        return _engine(name)
