@@ -1,0 +1,53 @@
+"""ERRANT's span-based correction score (Bryant et al. 2017), overall and by type."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gec_core.corpora import Pair
+from gec_core.english.annotation import annotator
+from gec_core.evaluation.counts import Counts, best_reference
+from gec_core.spacy_model import load_spacy
+
+TokenEdits = dict[tuple[int, int, str], str]  # From a token span and its correction to a type.
+
+
+class ErrantScores(NamedTuple):
+    sentences: list[Counts]
+    types: dict[str, Counts]
+
+
+def token_edits(
+    sources: Sequence[str], versions: Sequence[Sequence[str]]
+) -> list[list[TokenEdits]]:
+    """ERRANT's edits from each raw source to each of its versions."""
+    rows = [[source, *texts] for source, texts in zip(sources, versions, strict=True)]
+    found = []
+    for first in range(0, len(rows), 256):
+        chunk = rows[first : first + 256]
+        needed = dict.fromkeys(text for row in chunk if len(set(row)) > 1 for text in row)
+        docs = dict(zip(needed, load_spacy().pipe(needed, batch_size=64), strict=True))
+        for source, *texts in chunk:
+            edits = {t: annotator().annotate(docs[source], docs[t]) for t in set(texts) - {source}}
+            found.append(
+                [{(e.o_start, e.o_end, e.c_str): e.type for e in edits.get(t, [])} for t in texts]
+            )
+    return found
+
+
+def errant_scores(pairs: Sequence[Pair], outputs: Sequence[str]) -> ErrantScores:
+    versions = [[output, *pair.targets] for pair, output in zip(pairs, outputs, strict=True)]
+    edits = token_edits([pair.source for pair in pairs], versions)
+    options = [
+        [Counts.compare(own.keys(), other.keys()) for other in others] for own, *others in edits
+    ]
+    chosen = best_reference(options)
+    types: dict[str, Counts] = defaultdict(Counts)
+    for (own, *references), choices, counts in zip(edits, options, chosen, strict=True):
+        reference = references[choices.index(counts)]
+        # As in ERRANT, a right edit counts under the reference's type.
+        for edit, kind in (own | reference).items():
+            types[kind[2:]] += Counts(
+                edit in own and edit in reference, int(edit in own), int(edit in reference)
+            )
+    return ErrantScores(chosen, dict(sorted(types.items(), key=lambda item: -item[1].wanted)))

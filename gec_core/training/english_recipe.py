@@ -1,0 +1,144 @@
+"""Train AMR-GEC: first without a graph on FCE and W&I, then with it on W&I and made-up errors."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from rapidfuzz.distance import Levenshtein
+from torch import Tensor, nn
+from torch.nn import functional
+
+from gec_core.amr.parser import Parser
+from gec_core.corpora import Pair, read_lines, read_pairs
+from gec_core.downloads import base_folder
+from gec_core.english.model import AmrGec
+from gec_core.runtime.device import Backend
+from gec_core.runtime.linear import prepare
+from gec_core.runtime.t5_tokens import Tokens
+from gec_core.runtime.weights import Base, Trained, load_trained
+from gec_core.spacy_model import load_spacy
+from gec_core.training.batching import shuffled_batches
+from gec_core.training.english_errors import EnglishErrors
+from gec_core.training.loop import Recipe, Run
+
+_BATCH, _LONGEST = 512, 96  # tokens
+_DETECTION_WEIGHT = 0.5
+
+
+class Example(NamedTuple):
+    source: Tokens
+    target: list[int]
+
+
+class PlainRecipe(Recipe[Example]):
+    """`quick-plain`: the adapters alone, with no graph."""
+
+    model: AmrGec
+    rate = 2.5e-3
+    graph: dict[str, float] | None = None
+
+    def __init__(self, run: Run, backend: Backend) -> None:
+        super().__init__(run, backend)
+        trained = Trained.load(run.init) if run.init else Trained({}, {})
+        self.settings = (
+            {"base": "flan-t5-base", "rank": 16} | trained.settings | {"graph": self.graph}
+        )
+        self.model = AmrGec(Base(base_folder(self.settings["base"])), self.settings)
+        self.model.load_state_dict(trained.tensors, strict=False)
+        prepare(self.model, backend, training=True)
+        # In a tuple, so that it is no part of this module: it stays frozen, without dropout.
+        self._parser = (
+            (Parser.from_trained(load_trained("parser")).to(backend.device),) if self.graph else ()
+        )
+
+    def _pairs(self, name: str) -> list[Pair]:
+        pairs = read_pairs(self.run.data / f"en/{name}.jsonl.xz")
+        return [pair for pair in pairs if not pair.source.isupper()]
+
+    def _batches(self, pairs: Sequence[Pair], rng: random.Random) -> list[list[Example]]:
+        sources = self.model.tokenizer.encode([pair.source for pair in pairs])
+        targets = self.model.tokenizer.encode([pair.targets[0] for pair in pairs])
+        examples = [
+            Example(source, target.ids)
+            for source, target in zip(sources, targets, strict=True)
+            if 1 < len(source.ids) <= _LONGEST and 1 < len(target.ids) <= _LONGEST
+        ]
+        return shuffled_batches(examples, lambda example: len(example.source.ids), _BATCH, rng)
+
+    def epoch(self, rng: random.Random) -> list[list[Example]]:
+        batches = []
+        for name in ("fce.train", "wi.train"):
+            pairs = [pair for pair in self._pairs(name) if pair.has_error or rng.random() < 0.1]
+            batches += self._batches(pairs, rng)
+        return batches
+
+    def _losses(self, batch: Sequence[Example]) -> tuple[Tensor, Tensor]:
+        """The decoder's loss, and that of the head that marks the tokens that change."""
+        graphs = self._parser[0] if self._parser else []
+        memory = self.model.encode([example.source for example in batch], graphs)
+        logits = self.model.target_logits(memory, [example.target for example in batch])
+        wanted = self.backend.tensor([token for example in batch for token in example.target])
+        marks: list[bool] = []
+        for source, target in batch:
+            last = len(source.ids) - 1
+            changed = {min(op.src_pos, last) for op in Levenshtein.editops(source.ids, target)}
+            marks += [i in changed for i in range(-len(self.model.tokenizer.prefix), last + 1)]
+        return (
+            functional.cross_entropy(logits, wanted),
+            functional.binary_cross_entropy_with_logits(
+                memory.doubts, self.backend.tensor(marks).float()
+            ),
+        )
+
+    def forward(self, batch: list[Example]) -> Tensor:
+        decoding, detection = self._losses(batch)
+        return decoding + _DETECTION_WEIGHT * detection
+
+    def dev_scores(self) -> dict[str, float]:
+        """Losses on a tenth of the dev set. `amrite evaluate` gives F0.5, which takes minutes."""
+        batches = self._batches(self._pairs("wi.dev")[::10], random.Random(0))
+        sizes = torch.tensor([sum(len(example.target) for example in b) for b in batches]).float()
+        losses = torch.tensor([self._losses(batch) for batch in batches])
+        decoding, detection = (sizes @ losses / sizes.sum()).tolist()
+        return {"loss": decoding, "detection_loss": detection}
+
+
+class GraphRecipe(PlainRecipe):
+    """`quick`: adds the graph encoder, with node and edge masks. Start it from `quick-plain`."""
+
+    rate = 1.5e-3
+    graph = {"width": 256, "depth": 2, "mask_rate": 0.15}  # noqa: RUF012
+
+    def epoch(self, rng: random.Random) -> list[list[Example]]:
+        """W&I's errors, a few FCE ones, correct text, and fresh made-up errors in all three."""
+        folder = self.run.data / "en"
+        real, correct = [], []
+        for name, wrong, right in (("wi.train", 1.0, 0.55), ("fce.train", 0.1, 0.1)):
+            for pair in self._pairs(name):
+                if rng.random() < (wrong if pair.has_error else right):
+                    (real if pair.has_error else correct).append(pair)
+        for name in ("clear", "onestop", "gum"):
+            lines = [
+                line for line in read_lines(folder / f"clean.{name}.txt.xz") if len(line) < 130
+            ]
+            correct += [Pair(line, (line,)) for line in rng.sample(lines, len(lines) // 6)]
+        errors = EnglishErrors(
+            pair for name in ("toefl", "wikipedia") for pair in self._pairs(f"spelling-{name}")
+        )
+        pairs, chosen = [], []
+        for group, share in ((real, 0.08), (correct, 0.45)):
+            for pair in group:
+                (chosen if rng.random() < share else pairs).append(pair)
+        docs = load_spacy().pipe((pair.source for pair in chosen), disable=["parser"])
+        pairs += [
+            Pair(errors.corrupt(d, rng), p.targets) for d, p in zip(docs, chosen, strict=True)
+        ]
+        return self._batches(pairs, rng)
+
+    def parameter_groups(self) -> Sequence[tuple[list[nn.Parameter], float]]:
+        named = list(self.model.named_parameters())
+        return [
+            ([p for name, p in named if not name.startswith("graph.")], 1.0),
+            ([p for name, p in named if name.startswith("graph.")], 0.5),
+        ]
