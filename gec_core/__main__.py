@@ -1,0 +1,5 @@
+import sys
+
+from gec_core.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Saved classes, their counts, and what a teacher exports from them."""

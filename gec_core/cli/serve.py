@@ -1,0 +1,55 @@
+"""`amrite` alone: the app."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from ipaddress import ip_address
+
+from gec_core.cli.common import positive
+from gec_core.documents.source import LARGEST_ARCHIVE, MEGABYTE
+from gec_core.storage import ASSETS, ROOT
+
+_SETTINGS = {
+    "browser.gatherUsageStats": "false",
+    "server.showEmailPrompt": "false",
+    "server.fileWatcherType": "none",
+    "server.maxUploadSize": LARGEST_ARCHIVE // MEGABYTE,
+    "server.maxWidgetStateSize": 100,
+    "server.enableAgentApi": "false",
+    "client.toolbarMode": "viewer",
+    "client.showErrorLinks": "false",
+    "runner.magicEnabled": "false",
+    "runner.postScriptGC": "false",  # With the models loaded, a full collection takes 0.3 s.
+    "theme.base": ASSETS / "theme.toml",
+}
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)"
+    )
+    parser.add_argument("--port", type=positive, help="default: 8501, or the next free one")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser window")
+    parser.set_defaults(run=_serve)
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def _serve(args: Namespace) -> int:
+    from streamlit.web.cli import main
+
+    settings = _SETTINGS | {"server.address": args.host}
+    if args.port:
+        settings["server.port"] = args.port
+    if args.no_browser:
+        settings["server.headless"] = "true"
+    flags = [f"--{name}={value}" for name, value in settings.items()]
+    if is_loopback(args.host):  # Or a web page could reach the app under a name of its own.
+        flags += [f"--server.allowedHosts={host}" for host in (args.host, "localhost")]
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    sys.exit(main(["run", str(ROOT / "app.py"), *flags], prog_name="amrite"))

@@ -1,0 +1,1 @@
+"""Files in and out: text, Word, PDF, spreadsheets and archives."""
