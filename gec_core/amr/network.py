@@ -53,7 +53,7 @@ class ParserNetwork(nn.Module):
     def __init__(self, inputs: int, templates: int, roles: int, width: int) -> None:
         super().__init__()
         node, pair = width // 2, width // 4
-        self.standardise = nn.BatchNorm1d(3 * inputs, eps=1e-8, momentum=0.02, affine=False)
+        self.standardise = nn.BatchNorm1d(3 * inputs, eps=1e-8, momentum=None, affine=False)
         self.project = nn.Linear(3 * inputs, width * 3 // 4)
         self.context = Bidirectional(nn.LSTM, width * 3 // 4, width, depth=2, dropout=0.25)
         self.slots = nn.Linear(width * 7 // 4, SLOTS * node)

@@ -1,5 +1,6 @@
 """Explanations of Chinese edits, in English and Chinese."""
 
+from gec_core.chinese.likeness import pinyin_of
 from gec_core.text.edits import Edit
 from gec_core.text.language import CHINESE
 from gec_core.text.script import HAN, TRADITIONAL, to_traditional
@@ -30,20 +31,22 @@ _PARTICLES = {
     "着": ("着 marks a state that goes on.", "“着”表示状态持续。"),
     "过": ("过 marks a past experience.", "“过”表示曾经有的经历。"),
 }
+# Alone, these are read otherwise than as particles and measure words.
+_READINGS = {"地": "de", "得": "de", "着": "zhe", "著": "zhe", "只": "zhī", "隻": "zhī"}
 
 
 def explain(edit: Edit, old: str, was: str, word: str, reader: str, script: str) -> str:
     """`old` became the edit's replacement, and so `was` became `word`."""
-    from gec_core.chinese.likeness import pinyin_of  # pypinyin is slow to import.
-
     side = reader == CHINESE
+
+    grammatical = _READINGS if edit.type.endswith(("DE", "ASPECT", "MEASURE")) else {}
 
     def localise(text: str) -> str:
         return to_traditional(text) if script == TRADITIONAL else text
 
     def quote(text: str, *, spoken: bool = True) -> str:
         marks = "「{}」" if side and script == TRADITIONAL else "“{}”"
-        sound = pinyin_of(text) if spoken and HAN.search(text) else ""
+        sound = (grammatical.get(text) or pinyin_of(text)) if spoken and HAN.search(text) else ""
         return marks.format(text) + (f"（{sound}）" if side else f" ({sound})") * bool(sound)
 
     template = _SENTENCES.get(edit.type, _SENTENCES[edit.type[0]])[side]

@@ -19,8 +19,9 @@ def _edit_row(db: Connection, edit: int) -> Row:
     return row
 
 
-def _require_room(db: Connection, essay: int, new: Edit) -> None:
-    for row in db.execute("SELECT * FROM edits WHERE essay = ? AND NOT dismissed", [essay]):
+def _require_room(db: Connection, essay: int, new: Edit, own: int = 0) -> None:
+    query = "SELECT * FROM edits WHERE essay = ? AND id != ? AND NOT dismissed"
+    for row in db.execute(query, [essay, own]):
         if new.overlaps(row["start"], row["end"]) or (new.start, new.end) == (
             row["start"],
             row["end"],
@@ -53,28 +54,26 @@ def change_edit(saved: SavedClass, edit: int, replacement: str, kind: str, note:
         new = was if replacement.strip() == was.strip() else lead + replacement.strip() + trail
         if new.strip() == old.strip() and new != was:
             raise InputError("That is what the pupil wrote. Dismiss the suggestion instead.")
-        start, end = row["start"], row["end"]
-        if not new.strip() and was.strip() and row["text"][max(start - 1, 0) : start] == " ":
-            new, start = "", start - 1
+        changed = _without_gap(row["text"], replace(edit_of(row), replacement=new))
+        _require_room(db, row["essay"], changed, own=edit)
         stale = note == row["explanation"] and (new, kind) != (was, kind_of(row["type"]))
         db.execute(
-            "UPDATE edits SET start = ?, replacement = ?, type = ?, explanation = ?, confidence = 1,"
-            " by_teacher = 1, sentence_start = min(sentence_start, ?) WHERE id = ?",
-            [
-                start,
-                new,
-                type_for(row["lang"], kind, row["text"][start:end], new),
-                "" if stale else note,
-                start,
-                edit,
-            ],
+            'UPDATE edits SET "end" = ?, replacement = ?, type = ?, explanation = ?,'
+            " confidence = 1, by_teacher = 1 WHERE id = ?",
+            [changed.end, new, type_for(row["lang"], kind, old, new), "" if stale else note, edit],
         )
+
+
+def _without_gap(text: str, edit: Edit) -> Edit:
+    """A word that is deleted takes one of its two spaces along."""
+    spaced = not text[edit.start - 1 : edit.start].strip() and text[edit.end : edit.end + 1] == " "
+    return replace(edit, end=edit.end + 1) if spaced and not edit.replacement else edit
 
 
 def add_edit(saved: SavedClass, essay: int, edit: Edit) -> None:
     """Add an error that the model missed. `edit.type` is its kind, and its span may be wide."""
     text = saved.essay(essay).text
-    narrow = _narrowed(text, edit)
+    narrow = _narrowed(text, edit) if edit.replacement else _without_gap(text, edit)
     old = text[narrow.start : narrow.end]
     if old == narrow.replacement:
         raise InputError("The correction is the same as what the pupil wrote.")
@@ -92,8 +91,6 @@ def add_edit(saved: SavedClass, essay: int, edit: Edit) -> None:
 def _narrowed(text: str, edit: Edit) -> Edit:
     """Without the words that stay: "to school" → "to the school" only adds "the "."""
     old, new = text[edit.start : edit.end], edit.replacement
-    if not new.strip() and text[edit.end : edit.end + 1] == " ":
-        return replace(edit, end=edit.end + 1, replacement="")
 
     def between_words(part: str, place: int) -> bool:
         return not any(

@@ -41,7 +41,11 @@ def is_loopback(host: str | None) -> bool:
 
 
 def _serve(args: Namespace) -> int:
+    from streamlit.runtime.pages_manager import PagesManager
     from streamlit.web.cli import main
+
+    # Until app.py first runs, Streamlit would serve any file in pages/ without it.
+    PagesManager.uses_pages_directory = False
 
     settings = _SETTINGS | {"server.address": args.host}
     if args.port:

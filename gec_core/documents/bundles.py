@@ -35,7 +35,7 @@ def _kept(members: Iterable[Member]) -> list[Member]:
     kept = list(islice((m for m in members if not _CLUTTER.search(m.name)), MOST_FILES + 1))
     if len(kept) > MOST_FILES:
         raise InputError(f"It holds more than the limit of {MOST_FILES:,} files.")
-    return sorted(kept, key=lambda member: member.name)
+    return sorted(kept, key=lambda member: member.name.rsplit(".", 1))
 
 
 def folder_members(folder: Path) -> list[Member]:

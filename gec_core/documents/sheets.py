@@ -33,9 +33,9 @@ def read_sheet(name: str, content: bytes) -> pd.DataFrame:
     header = next(
         n for n, count in counts.items() if count >= usual * 0.7 and count >= min(usual, 2)
     )
-    table = pd.DataFrame.from_dict(
-        {n: row for n, row in filled.items() if n >= header}, orient="index"
-    ).fillna("")
+    width = max(map(len, filled.values()))
+    padded = {n: row + [""] * (width - len(row)) for n, row in filled.items() if n >= header}
+    table = pd.DataFrame.from_dict(padded, orient="index")
     table = table.loc[:, (table != "").any()]
     names: list[str] = []
     for place, title in table.loc[header].items():
@@ -68,8 +68,9 @@ def _csv_rows(text: str) -> list[list[str]]:
             ((widths.count(width), width) for width in set(widths)), default=(0, bool(table))
         )
 
-    best = max(map(rows, _DELIMITERS), key=evenness)
-    if text.strip() and not best:
+    tables = [rows(delimiter) for delimiter in _DELIMITERS]
+    best = max(tables, key=evenness)
+    if text.strip() and not all(tables) and not evenness(best)[0]:
         raise InputError("A quotation mark in it is not closed, so its cells cannot be told apart.")
     width = evenness(best)[1]
     if long := next((n for n, row in enumerate(best, 1) if width > 1 and any(row[width:])), None):

@@ -30,12 +30,13 @@ class _LabelledConv(GCNConv):  # type: ignore[misc]
         nn.init.normal_(self.labels.weight, std=0.5)
 
     def forward(self, x: Tensor, edges: Tensor, weights: Tensor, labels: Tensor) -> Tensor:
-        messages = self.propagate(edges, x=self.lin(x), weight=weights, label=self.labels(labels))
-        return messages + self.bias
+        scale, shift = self.labels(labels).chunk(2, dim=1)
+        terms = weights[:, None] * torch.cat([1 + scale, shift], dim=1)
+        return self.propagate(edges, x=self.lin(x), edge_weight=terms) + self.bias
 
-    def message(self, x_j: Tensor, weight: Tensor, label: Tensor) -> Tensor:
-        scale, shift = label.chunk(2, dim=1)
-        return weight[:, None] * (x_j * (1 + scale) + shift)
+    def message(self, x_j: Tensor, edge_weight: Tensor) -> Tensor:
+        scale, shift = edge_weight.chunk(2, dim=1)
+        return x_j * scale + shift
 
 
 class GraphEncoder(nn.Module):

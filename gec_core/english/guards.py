@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import regex
 
-from gec_core.text.dialect import is_word, only_dialect_differs, respell
+from gec_core.text.dialect import is_proper, is_word, only_dialect_differs, respell
 from gec_core.text.edits import Edit
 from gec_core.text.words import Word, split_words
 
@@ -42,6 +42,7 @@ def is_unsafe(sentence: str, edit: Edit) -> bool:
     old_words, new_words = (
         {word.text.lower() for word in split_words(t)} for t in (old, edit.replacement)
     )
+    only_a_stop = old.rstrip(".") == edit.replacement.rstrip(".")
     invented = any(
         word.text.isalpha() and word.text.lower() not in old_words and not is_word(word.text)
         for word in split_words(regex.sub(r"\b(?:ca|wo|sha)n't", "", edit.replacement))
@@ -51,7 +52,7 @@ def is_unsafe(sentence: str, edit: Edit) -> bool:
         or sum(word.isalpha() for word in old_words - new_words) > _MOST_WORDS_LOST
         or not set(_NUMBER_WORDS.findall(old.lower()))
         <= set(_NUMBER_WORDS.findall(edit.replacement.lower()))
-        or (old + edit.replacement == "." and bool(_TITLE.search(sentence, 0, edit.start)))
+        or (only_a_stop and bool(_TITLE.search(sentence[: edit.end].rstrip("."))))
         or _alters_name(sentence, edit)
     )
 
@@ -95,14 +96,11 @@ def _is_name(sentence: str, word: Word, new: list[str], *, paired: bool) -> bool
         return is_word(word.text) and not _CALENDAR_AND_PEOPLES.fullmatch(word.text)
     common = is_word(lower)
     if _STARTS_SENTENCE.search(sentence, 0, word.start):
-        # Any word has a capital here. An unknown one may become a common word, if it is not alone.
+        # Any word has a capital here. An unknown one may be a misspelling of a common word.
         alone = paired or not any(char.isalpha() for char in sentence[word.end :])
-        return not common and (
-            alone
-            or is_word(word.text)
-            or lower in new
-            or not all(is_word(t.lower()) for t in new if t.isalpha())
-            or not new
+        ordinary = all(
+            is_word(text.lower()) and not is_proper(text) for text in new if text.isalpha()
         )
+        return not common and (alone or is_proper(word.text) or not new or not ordinary)
     # Inside a sentence, a common word with a stray capital may lose it.
     return not (common and new and all(text == text.lower() for text in new))

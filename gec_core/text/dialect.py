@@ -151,3 +151,8 @@ def is_word(word: str) -> bool:
         or lower in words
         or (len(word) < 25 and _respell_lower(lower, BRITISH) in words)
     )
+
+
+def is_proper(word: str) -> bool:
+    """Whether the dictionary lists this word with its capital, as it does names."""
+    return word.istitle() and len(word) > 2 and word in _british_words()

@@ -41,7 +41,7 @@ _CHINESE = {
     "MEASURE": ("Measure word", "量词"),
     "PUNCT": ("Punctuation", "标点"),
 }
-KINDS = {ENGLISH: _ENGLISH, CHINESE: _CHINESE}
+_KINDS = {ENGLISH: _ENGLISH, CHINESE: _CHINESE}
 
 
 def kind_of(edit_type: str) -> str:
@@ -50,7 +50,12 @@ def kind_of(edit_type: str) -> str:
 
 
 def kind_name(lang: str, edit_type: str, reader: str = ENGLISH) -> str:
-    return KINDS[lang].get(kind_of(edit_type), _ENGLISH["OTHER"])[reader == CHINESE]
+    return _KINDS[lang].get(kind_of(edit_type), _ENGLISH["OTHER"])[reader == CHINESE]
+
+
+def kind_names(lang: str) -> dict[str, str]:
+    """Every kind in a language, with its English name."""
+    return {kind: names[0] for kind, names in _KINDS[lang].items()}
 
 
 def type_for(lang: str, kind: str, old: str, new: str) -> str:

@@ -33,8 +33,10 @@ def detect_language(text: str, context: str | None = None) -> str | None:
         return OTHER
     if len(_OTHER_WORD.findall(text)) > len(latin) + han / 2:
         return OTHER
-    if han and han >= len(latin) * (1 if context == CHINESE else 2):
-        return OTHER if context == OTHER else CHINESE
+    chinese_frame = context == CHINESE or any(mark in text for mark in "。，！？")
+    if han and han >= len(latin) * (0.7 if chinese_frame else 2.5):
+        # A Japanese heading may have no kana.
+        return OTHER if context == OTHER and han < _FEWEST_WORDS and not chinese_frame else CHINESE
     if not latin:
         return None
     if len(latin) < _FEWEST_WORDS and context in (ENGLISH, OTHER):
@@ -50,7 +52,7 @@ def _is_english(text: str, words: list[str], context: str | None) -> bool:
     known = sum(w for word, w in zip(common, weights, strict=True) if is_word(word)) / sum(weights)
     if known > (0.9 if context == OTHER else 0.8) or (len(words) == 1 and text.isascii()):
         return True
-    ranked = _rank(text)
+    ranked = _rank(" ".join(words))
     lead = ranked[0][1] - dict(ranked)[ENGLISH]
     return lead < (1 if context == OTHER else 4 + 12 * known)
 

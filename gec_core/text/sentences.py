@@ -64,7 +64,10 @@ def _wrapped(lines: list[str], index: int) -> bool:
     full = len(before) + 1 + len(line.split()[0]) > 0.75 * width
     if line[0].islower():
         return full or len(before) >= 30
-    return full and len(before) >= 30 and width <= 130
+    # A short line before a capital may be a heading, unless the lines around it are wrapped.
+    around = [*lines[max(index - 2, 0) + 1 : index], *lines[index + 1 : index + 2]]
+    narrow = len(before) >= 18 and any(other[:1].islower() for other in around)
+    return full and (len(before) >= 50 or narrow) and width <= 130
 
 
 def split_sentences(text: str, paragraph: Span) -> list[Span]:

@@ -15,7 +15,7 @@ from gec_core.text.script import HAN, SIMPLIFIED, TRADITIONAL, to_simplified
 from gec_core.training.chinese_errors import ChineseErrors
 
 # For each file: its script, and the shares of its wrong and its correct rows in an epoch.
-_REAL = {
+REAL = {
     "cged2016": (SIMPLIFIED, 1.0, 1.0),
     "cged2018": (SIMPLIFIED, 1.0, 1.0),
     "cged2018test": (SIMPLIFIED, 1.0, 0.3),
@@ -25,7 +25,7 @@ _REAL = {
     "flacgec": (SIMPLIFIED, 0.3, 0.0),
     "ecspell": (SIMPLIFIED, 0.1, 0.02),
 }
-_CLEAN = {"tatoeba": 0.8, "kdconv": 0.15, "gsd": 0.5}
+CLEAN = {"tatoeba": 0.8, "kdconv": 0.15, "gsd": 0.5}
 _CORRECTED_SHARE = 0.2  # of corrected learner sentences, which get made-up errors too
 _LEFT_CORRECT = 0.15
 
@@ -39,14 +39,14 @@ class ChineseData:
     def __init__(self, folder: Path) -> None:
         self.real: list[tuple[str, str, float]] = []
         self.clean: list[tuple[str, float]] = []
-        for name, (script, wrong, right) in _REAL.items():
+        for name, (script, wrong, right) in REAL.items():
             for pair in read_pairs(folder / f"{name}.train.jsonl.xz"):
                 source, target = (_plain(text, script) for text in (pair.source, pair.targets[0]))
                 if source and max(len(source), len(target)) <= LONGEST * 0.7:
                     self.real.append((source, target, wrong if source != target else right))
                     if name.startswith(("cged", "tocfl")) and len(target) <= 40:
                         self.clean.append((target, _CORRECTED_SHARE))
-        for name, share in _CLEAN.items():
+        for name, share in CLEAN.items():
             lines = (
                 _plain(line, SIMPLIFIED) for line in read_lines(folder / f"clean.{name}.txt.xz")
             )
@@ -94,7 +94,9 @@ class ChineseData:
             return source, target
         given = [
             char
-            for char in rng.choices(self.writable[200:], k=rng.choice((1, 2, 2)))
+            for char in rng.choices(
+                self.writable[len(self.writable) // 16 :], k=rng.choice((1, 2, 2))
+            )
             if HAN.match(char)
         ]
         name = rng.choice(SURNAMES) + "".join(given)

@@ -1,0 +1,41 @@
+"""Load models behind the page, so that it can say what it is waiting for."""
+
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+from gec_core import downloads, engine
+from gec_core.text.language import ENGLISH
+from gec_core.text.options import MODELS
+
+_PATIENCE = 0.5  # seconds
+_LOADER = ThreadPoolExecutor(1)
+_LOADS: dict[str, Future[engine.Engine]] = {}
+
+
+def _start(model: str) -> Future[engine.Engine]:
+    if model not in _LOADS:
+        _LOADS[model] = _LOADER.submit(engine.engine, model)
+    return _LOADS[model]
+
+
+def preload() -> None:
+    """Start on English while the learner types, unless that would mean a download."""
+    if not _LOADS:
+        _LOADER.submit(lambda: downloads.find_base("flan-t5-base") and _start(MODELS[ENGLISH][0]))
+
+
+def waiting_for(models: Iterable[str]) -> str | None:
+    """What stands between us and these models, if anything. Raises what their loading raised."""
+    for model in models:
+        load = _start(model)
+        if not wait([load], _PATIENCE).done:
+            for name, done in list(downloads.DOWNLOADED.items()):
+                size = downloads.BASE_MODELS[name].megabytes
+                return (
+                    f"Downloading the language model: {done} of {size} MB. This happens only once."
+                )
+            return "Loading the language model…"
+        if error := load.exception():
+            _LOADS.pop(model, None)  # So that the next request tries again.
+            raise error
+    return None

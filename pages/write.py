@@ -1,0 +1,11 @@
+"""The learner's page. The draft lives in the browser; this answers the editor's requests."""
+
+import streamlit as st
+
+from pages.widgets.editor import editor
+from pages.widgets.loading import preload
+
+st.title("Amrite", anchor=False)
+st.caption("Corrections for English and Chinese that you can learn from. It all works offline.")
+editor()
+preload()
