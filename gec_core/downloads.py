@@ -67,7 +67,7 @@ def base_folder(name: str) -> Path:
         return folder
     from huggingface_hub import hf_hub_download
 
-    class Progress(tqdm):  # type: ignore[type-arg]
+    class Progress(tqdm):  # type: ignore[misc]
         def update(self, n: float | None = 1) -> bool | None:
             DOWNLOADED[name] = int(self.n) // 1_000_000
             return super().update(n)

@@ -62,7 +62,7 @@ def show_page() -> None:
         elif counts.essays.empty:
             st.info("No essays have been checked in this class yet.")
         else:
-            VIEWS[view](saved, counts, counts.only(assignment))
+            VIEWS[str(view)](saved, counts, counts.only(assignment))
     class_exports.show_storage(saved, assignment)
     with checking:  # Last, so that the page is usable while it runs.
         class_intake.show_checking(saved)

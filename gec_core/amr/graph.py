@@ -75,7 +75,7 @@ class Amr:
             branches = [(edge.role, write(edge.target)) for edge in below[index]]
             return names[index], [("/", self.nodes[index].label), *branches]
 
-        return str(penman.format(penman.Tree(write(self.top)), indent=4))  # type: ignore[arg-type]
+        return str(penman.format(penman.Tree(write(self.top)), indent=4))
 
     def __str__(self) -> str:
         names = self.variables()

@@ -42,7 +42,7 @@ class Change(NamedTuple):
     end: int
     replacement: str
     first: int
-    count: int
+    steps: int
 
 
 def walk(source: str, target: str) -> list[Action]:
@@ -61,7 +61,8 @@ def _walk(source: str, target: str) -> Iterator[Action]:
 
 def _plain_walk(source: str, target: str) -> Iterator[Action]:
     done = 0
-    for tag, at, written in Levenshtein.editops(source, target).as_list():
+    for op in Levenshtein.editops(source, target):
+        tag, at, written = op.tag, op.src_pos, op.dest_pos
         yield from [Action(Op.COPY)] * (at - done)
         done = at + (tag != "insert")
         if tag == "delete":
@@ -96,7 +97,7 @@ def changes(source: str, actions: Iterable[Action]) -> list[Change]:
         elif action.op not in (Op.COPY, Op.END):
             last = found.pop() if joinable else Change(at, at, "", index, 0)
             written = last.replacement + action.char
-            found.append(last._replace(end=end, replacement=written, count=last.count + 1))
+            found.append(last._replace(end=end, replacement=written, steps=last.steps + 1))
         at, joinable = end, Op.DELETE <= action.op <= Op.INSERT
     return [change for change in found if source[change.start : change.end] != change.replacement]
 

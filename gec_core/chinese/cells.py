@@ -69,8 +69,9 @@ class TransformerCell(nn.Module):
         )
         x = x + self.own_output(attended.transpose(1, 2).flatten(2))
         (queries,) = _heads(self.query(self.norms[1](x)), 1)
+        source_keys, source_values, real = state.source
         attended = functional.scaled_dot_product_attention(
-            queries, *state.source[:2], state.source[2]
+            queries, source_keys, source_values, real
         )
         x = x + self.cross_output(attended.transpose(1, 2).flatten(2))
         return x + self.feed_forward(self.norms[2](x)), replace(state, past=(keys, values))

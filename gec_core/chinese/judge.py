@@ -33,7 +33,8 @@ class Judge(nn.Module):
     @torch.no_grad()
     def fill(self, gaps: Iterable[Gap]) -> dict[Gap, Tensor]:
         """Log probabilities of [hidden characters, vocabulary] for each gap."""
-        alphabet, filled = self.alphabet, {}
+        alphabet = self.alphabet
+        filled: dict[Gap, Tensor] = {}
         wanted = [g for g in dict.fromkeys(gaps) if g[1]]
         rows = [
             [*alphabet.encode(a)[:-1], *[alphabet.mask] * n, *alphabet.encode(b)[1:]]

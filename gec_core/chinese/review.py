@@ -22,7 +22,7 @@ class Reviewed(NamedTuple):
 
 
 class _Case(NamedTuple):
-    index: int
+    row: int
     text: str
     change: Change
     choices: dict[str, float]  # Replacements, with the decoder's log probability of each.
@@ -46,7 +46,7 @@ def review(
     )
     reviewed: list[list[Reviewed]] = [[] for _ in texts]
     for case in cases:
-        reviewed[case.index].append(
+        reviewed[case.row].append(
             Reviewed(case.change, case.evidence | _opinion(judge, case, filled))
         )
     return reviewed
@@ -55,12 +55,12 @@ def review(
 def _open(
     judge: Judge, index: int, text: str, change: Change, walk: Decoded, boldness: float
 ) -> _Case:
-    steps = walk.steps[change.first : change.first + change.count + 1]
+    steps = walk.steps[change.first : change.first + change.steps + 1]
     first, op = steps[0], walk.actions[change.first].op
     choices = {change.replacement: sum(step.options[step.token] for step in steps[:-1])}
     alike = {token: to_action(token, judge.alphabet) for token in first.options}
     alike = {token: action for token, action in alike.items() if action.op == op}
-    if change.count == 1 and change.replacement and op != Op.SWAP:
+    if change.steps == 1 and change.replacement and op != Op.SWAP:
         choices = {action.char: first.options[token] for token, action in alike.items()}
     keeping = max(first.options.get(Op.COPY, _FLOOR), first.options.get(Op.END, _FLOOR))
     evidence = {

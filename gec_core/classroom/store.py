@@ -115,7 +115,10 @@ class SavedClass:
             query = (
                 "SELECT id, text, options FROM essays WHERE class = ? AND NOT checked ORDER BY id"
             )
-            return [Waiting(*row[:2], _options(row[2])) for row in db.execute(query, [self.id])]
+            return [
+                Waiting(row["id"], row["text"], _options(row["options"]))
+                for row in db.execute(query, [self.id])
+            ]
 
     def check_waiting(self) -> Iterator[float]:
         """Check and save essay by essay, yielding the share done. Stop at any time."""

@@ -9,12 +9,13 @@ import regex
 
 from gec_core.classroom.counts import Counts
 from gec_core.documents.word_text import writable
+from gec_core.english.guards import CALENDAR_AND_PEOPLES
 from gec_core.text.dialect import is_word
 from gec_core.text.edits import Edit, apply_edits
 from gec_core.text.protected import LINK, word_list_pattern
 from gec_core.text.script import HAN
 
-_LONGEST = 220  # characters
+_LONGEST = 130  # characters. Longer sentences are used last.
 _INNER_CAPITAL = regex.compile(r"(?<=[\p{Ll},] |\b(?:Mr|Mrs|Ms|Dr)\. )\p{Lu}\p{Ll}+")
 
 
@@ -67,7 +68,8 @@ def likely_names(counts: Counts, chosen: Iterable[Exercise]) -> list[str]:
     parts |= {part[1:] for part in parts if len(part) == 3 and HAN.match(part)}
     text = "\n".join(exercise.answer for exercise in chosen)
     names = {p for p in parts if regex.search(regex.escape(p.title()) + r"(?!\p{Ll})", text)}
-    unknown = {name for name in _INNER_CAPITAL.findall(text) if not is_word(name)}
+    capitalised = (name for name in _INNER_CAPITAL.findall(text) if not is_word(name.lower()))
+    unknown = {name for name in capitalised if not CALENDAR_AND_PEOPLES.fullmatch(name)}
     return sorted({name.title() for name in names} | unknown)
 
 

@@ -17,6 +17,7 @@ _SETTINGS = {
     "server.maxWidgetStateSize": 100,
     "server.enableAgentApi": "false",
     "client.toolbarMode": "viewer",
+    "client.disableDataExport": "true",  # A table's own CSV button does not defuse formulas.
     "client.showErrorLinks": "false",
     "runner.magicEnabled": "false",
     "runner.postScriptGC": "false",  # With the models loaded, a full collection takes 0.3 s.

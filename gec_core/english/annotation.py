@@ -12,6 +12,7 @@ from spacy.tokens import Doc, Span
 from gec_core.spacy_model import load_spacy
 
 SPACING = "R:ORTH"
+_MISLED = ("R:MORPH", "R:SPELL", "R:OTHER", "R:NOUN", "R:VERB", "R:NOUN:NUM")
 _JOINED_BEFORE = regex.compile(r"[\p{L}']+$", regex.REVERSE)
 _JOINED_AFTER = regex.compile(r"[\p{L}']+")
 
@@ -57,10 +58,26 @@ def differences(source: Doc, target: Doc) -> list[Difference]:
         old, new = source[edit.o_start : edit.o_end], target[edit.c_start : edit.c_end]
         old_chars = _chars(source, edit.o_start, edit.o_end, space_after=not touches)
         new_chars = _chars(target, edit.c_start, edit.c_end, space_after=not touches)
-        found.append(Difference(edit.type, old, new, old_chars, new_chars))
+        found.append(Difference(_type(edit.type, old, new), old, new, old_chars, new_chars))
         done = (edit.o_end, edit.c_end)
     found += _spacing(source, target, done, len(source))
     return list(_merge_overlaps([_whole_words(_trim(difference)) for difference in found]))
+
+
+def _type(errant_type: str, old: Span, new: Span) -> str:
+    """ERRANT's type, unless the error misled its tagger: "my dog like" is no misspelling."""
+    if len(old) != 1 or len(new) != 1 or errant_type not in _MISLED:
+        return errant_type
+    was, word = old[0].lower_, new[0]
+    if (word.tag_ == "VBZ" and was == word.lemma_) or (
+        word.tag_ == "VBP" and was == word.lower_ + "s"
+    ):
+        return "R:VERB:SVA"
+    if word.tag_ == "NNS" and was in (word.lemma_, word.lemma_ + "s") and was != word.lower_:
+        return "R:NOUN:NUM" if was == word.lemma_ else "R:NOUN:INFL"
+    irregular = word.tag_ in ("VBD", "VBN") and not word.lower_.endswith("ed")
+    regularised = was.endswith("ed") and was[:2] in (word.lemma_[:2], word.lower_[:2])
+    return "R:VERB:INFL" if irregular and regularised else errant_type
 
 
 def _chars(doc: Doc, start: int, end: int, *, space_after: bool) -> tuple[int, int]:

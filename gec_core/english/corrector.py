@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import regex
 import torch
+from spacy.tokens import Token
 
-from gec_core.amr.graph import Amr
 from gec_core.amr.parser import Parser
 from gec_core.downloads import base_folder
 from gec_core.english.annotation import Difference, differences
@@ -17,6 +18,7 @@ from gec_core.english.guards import in_dialect, is_unsafe
 from gec_core.english.model import AmrGec
 from gec_core.english.reasons import reason_for
 from gec_core.english.rewrite import Rewrite
+from gec_core.english.spelling import mend_spelling
 from gec_core.english.wording import explain
 from gec_core.runtime.device import choose_backend
 from gec_core.runtime.linear import prepare
@@ -38,9 +40,11 @@ _HEADING = 5  # A line of fewer words than this needs no full stop.
 
 
 def _plain(char: str) -> str:
-    """A character without its accent or curl, since T5 lacks many of those."""
+    """A character without its accent or curl. T5 lacks many of those, and other alphabets."""
     bare = unicodedata.normalize("NFD", char.translate(_STRAIGHT))[0]
-    return bare if bare.isascii() and char != "é" else char
+    if bare.isascii():
+        return char if char == "é" else bare
+    return "X" if bare.isalpha() and "LATIN" not in unicodedata.name(bare, "") else char
 
 
 class EnglishCorrector:
@@ -56,17 +60,13 @@ class EnglishCorrector:
         return cls(model, Parser.from_trained(load_trained("parser")).to(backend.device))
 
     @torch.no_grad()
-    def rewrite(
-        self, sentences: Sequence[str], graphs: Sequence[Amr | None] | None = None
-    ) -> list[Rewrite]:
-        """The model's own output. `graphs` take the place of the parser's."""
+    def rewrite(self, sentences: Sequence[str]) -> list[Rewrite]:
+        """The model's own output."""
         tokens = self.model.tokenizer.encode(sentences)
         rewrites = {}
         for batch in batch_by_length([len(t.ids) for t in tokens], _BATCH):
             sources = [tokens[index] for index in batch]
-            memory = self.model.encode(
-                sources, [graphs[i] for i in batch] if graphs else self.parser
-            )
+            memory = self.model.encode(sources, self.parser)
             paths = draft_decode(self.model, memory, [source.ids for source in sources])
             doubts = memory.doubts.split(memory.layout.lengths)
             for index, source, path, doubt in zip(batch, sources, paths, doubts, strict=True):
@@ -77,7 +77,9 @@ class EnglishCorrector:
     def propose(self, requests: Sequence[Request]) -> list[list[Proposal] | None]:
         """The proposals for each sentence, or None where the model wrote another sentence."""
         views = [View.of(request.sentence, _plain, space=" ") for request in requests]
-        rewrites = self.rewrite([view.text for view in views])
+        rewrites = mend_spelling(
+            self.model, self.parser, self.rewrite([view.text for view in views])
+        )
         found: list[list[Proposal] | None] = [
             None if is_rewrite(r.source.text, r.output.text) else [] for r in rewrites
         ]
@@ -106,13 +108,11 @@ def _proposals(
     for difference, group in zip(found, group_numbers(found), strict=True):
         edit = _edit(request, view, difference)
         if edit:
-            evidence = (
-                _evidence(rewrite, difference, found)
-                if difference.old_text.strip() or difference.new_text.strip()
-                else {}
-            )
-            confidence = rewrite.evidence(difference.old_chars, difference.new_chars)["whole"]
-            proposals.append(Proposal(replace(edit, group=group, confidence=confidence), evidence))
+            edit, evidence = replace(edit, group=group), _evidence(rewrite, difference, found)
+            if not (difference.old_text + difference.new_text).strip():
+                # Annotators mend spacing too seldom to calibrate on, so the model's word stands.
+                edit, evidence = replace(edit, confidence=evidence["whole"]), {}
+            proposals.append(Proposal(edit, evidence))
         else:
             dropped.add(group)
     return [proposal for proposal in proposals if proposal.edit.group not in dropped]
@@ -122,7 +122,7 @@ def _edit(request: Request, view: View, difference: Difference) -> Edit | None:
     """The edit on the writer's own sentence, or None if a guard drops it."""
     proposed = Edit(*difference.old_chars, difference.new_text, ENGLISH, difference.type)
     ends_heading = proposed.start == len(view.text) and len(view.text.split()) < _HEADING
-    if ends_heading or is_unsafe(view.text, proposed):
+    if (ends_heading and proposed.replacement == ".") or is_unsafe(view.text, proposed):
         return None
     spelled = in_dialect(proposed, difference.old_text, request.variety)
     edit = view.carry_back(spelled) if spelled else None
@@ -133,10 +133,22 @@ def _edit(request: Request, view: View, difference: Difference) -> Edit | None:
         return None  # The model never saw this letter.
     if "’" in request.sentence and "'" not in request.sentence:
         edit = replace(edit, replacement=edit.replacement.replace("'", "’"))
-    reason, words = reason_for(difference)
+    reason, named = reason_for(difference)
+    words = {role: _as_written(word, view) for role, word in named.items()}
     return replace(
         edit, explanation=explain(reason, old, edit.replacement, words, request.explain_in)
     )
+
+
+def _as_written(word: str | Token, view: View) -> str:
+    """The writer's own text for a token, which the model may have seen as a stand-in."""
+    if isinstance(word, str):
+        return word
+    found = regex.finditer(rf"(?<!\w){regex.escape(word.text)}(?!\w)", view.text)
+    nearest = min(found, key=lambda match: abs(match.start() - word.idx), default=None)
+    if not nearest:
+        return word.text
+    return view.original[view.spans[nearest.start()][0] : view.spans[nearest.end() - 1][1]]
 
 
 def _evidence(

@@ -19,6 +19,7 @@ _AGREEMENT = {
     "prep": {"VERB", "PREP"},
     "prt": {"VERB", "PART"},
 }
+_SURFACE = {"SPELL", "ORTH", "PUNCT", "NOUN:INFL", "VERB:INFL"}
 _NEAR = 8  # tokens
 
 
@@ -26,7 +27,7 @@ def group_numbers(found: Sequence[Difference]) -> list[int]:
     """A number for each difference, shared by those that depend on each other."""
     groups = list(range(len(found)))
     for (i, first), (j, second) in combinations(enumerate(found), 2):
-        if _is_move(first, second) or _agree(first, second) or _split_sentence(first, second):
+        if _is_move(first, second) or _agree(first, second) or _side_by_side(first, second):
             groups = [groups[i] if group == groups[j] else group for group in groups]
     return groups
 
@@ -55,9 +56,10 @@ def _agree(first: Difference, second: Difference) -> bool:
     return False
 
 
-def _split_sentence(first: Difference, second: Difference) -> bool:
-    """A capital that follows from the edit just before it."""
-    recased = (
-        second.old_text != second.new_text and second.old_text.lower() == second.new_text.lower()
-    )
-    return recased and first.old.end == second.old.start and first.category == "PUNCT"
+def _side_by_side(first: Difference, second: Difference) -> bool:
+    """Neighbouring edits rebuild one phrase, unless one only mends how a word is written."""
+    if first.old.end != second.old.start:
+        return False
+    if first.category == "PUNCT" and second.category == "ORTH":
+        return True  # A capital that follows from the mark before it.
+    return _SURFACE.isdisjoint((first.category, second.category))

@@ -14,7 +14,7 @@ _NUMBER_WORDS = regex.compile(
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion)(?=s?\b)"
 )
 # Words with a capital that are not anyone's name, and that learners often misspell.
-_CALENDAR_AND_PEOPLES = regex.compile(
+CALENDAR_AND_PEOPLES = regex.compile(
     r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|January|February|(?:Septem|Octo|Novem|Decem)ber"
     r"|Christmas|Internet|\w+(?:ish|ese)|French|Greek|Arabic|Dutch"
     r"|(?:Americ|Afric|Asi|Europe|Germ|Itali|Russi|Kore|Mexic|Brazili|Australi|Canadi)ans?"
@@ -22,6 +22,7 @@ _CALENDAR_AND_PEOPLES = regex.compile(
 _NAME_PARTICLES = regex.compile(
     r"(?<=\p{Lu}\p{L}+ )(?:(?:van|von|de[lnr]?|d[aiu]|l[ae]|bin|al|el|ter) )+(?=\p{Lu})"
 )
+_WEEKEND = regex.compile(r" (?:the )?weekend")  # "At" in Britain, "on" in America.
 _TITLE = regex.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof|St)$")
 _STARTS_SENTENCE = regex.compile(
     r"""(?:^|(?<!\b(?:Mr|Mrs|Ms|Dr|Prof|St|\p{Lu}))[.!?:]\s*|["'(])\W*$"""
@@ -43,6 +44,7 @@ def is_unsafe(sentence: str, edit: Edit) -> bool:
         {word.text.lower() for word in split_words(t)} for t in (old, edit.replacement)
     )
     only_a_stop = old.rstrip(".") == edit.replacement.rstrip(".")
+    swaps_at_and_on = {old.lower(), edit.replacement.lower()} == {"at", "on"}
     invented = any(
         word.text.isalpha() and word.text.lower() not in old_words and not is_word(word.text)
         for word in split_words(regex.sub(r"\b(?:ca|wo|sha)n't", "", edit.replacement))
@@ -53,6 +55,7 @@ def is_unsafe(sentence: str, edit: Edit) -> bool:
         or not set(_NUMBER_WORDS.findall(old.lower()))
         <= set(_NUMBER_WORDS.findall(edit.replacement.lower()))
         or (only_a_stop and bool(_TITLE.search(sentence[: edit.end].rstrip("."))))
+        or (swaps_at_and_on and bool(_WEEKEND.match(sentence, edit.end)))
         or _alters_name(sentence, edit)
     )
 
@@ -92,8 +95,8 @@ def _alters_name(sentence: str, edit: Edit) -> bool:
 def _is_name(sentence: str, word: Word, new: list[str], *, paired: bool) -> bool:
     """Whether a capitalised word that an edit would turn into `new` words must stay."""
     lower = word.text.lower()
-    if any(_CALENDAR_AND_PEOPLES.fullmatch(text) and is_word(text) for text in new):
-        return is_word(word.text) and not _CALENDAR_AND_PEOPLES.fullmatch(word.text)
+    if any(CALENDAR_AND_PEOPLES.fullmatch(text) and is_word(text) for text in new):
+        return is_word(word.text) and not CALENDAR_AND_PEOPLES.fullmatch(word.text)
     common = is_word(lower)
     if _STARTS_SENTENCE.search(sentence, 0, word.start):
         # Any word has a capital here. An unknown one may be a misspelling of a common word.

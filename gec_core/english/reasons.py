@@ -5,20 +5,21 @@ from spacy.tokens import Token
 from gec_core.english.annotation import Difference
 from gec_core.text.dialect import is_word
 
-Reason = tuple[str, dict[str, str]]  # A key of `wording.SENTENCES`, and extra words for it.
+# A key of `wording.SENTENCES`, and extra words for it. A token is quoted as the writer had it.
+Reason = tuple[str, dict[str, str | Token]]
 _ARTICLES = {"a", "an", "the"}
 
 
 def reason_for(difference: Difference) -> Reason:
     old, new = difference.old_text.strip(), difference.new_text.strip()
     doc, span = difference.new.doc, difference.new
-    after = next((token.text for token in doc[span.end :] if not token.is_punct), "")
-    before = next((token.text for token in reversed(doc[: span.start]) if not token.is_punct), "")
-    words = {"before": before, "after": after}
+    after = next((token for token in doc[span.end :] if not token.is_punct), "")
+    before = next((token for token in reversed(doc[: span.start]) if not token.is_punct), "")
+    words: dict[str, str | Token] = {"before": before, "after": after}
     if not old and not new:
-        pair = {"before": span[0].text, "after": span[-1].text}
-        return "add space" if difference.new_text else "remove space", pair
-    special = None
+        words = {"before": span[0], "after": span[-1]}
+        return "add space" if difference.new_text else "remove space", words
+    special: Reason | None = None
     if old and new:
         special = _replacement(difference, old, new)
     elif (old or new).lower() in _ARTICLES and (noun := _noun_after(difference)):
@@ -35,15 +36,17 @@ def reason_for(difference: Difference) -> Reason:
         return f"{action} mark" if before else f"{action} first", words
     if difference.category == "VERB:FORM" and before:
         return f"{action} to", words
-    if difference.category in ("PREP", "VERB:TENSE") and before and after:
+    # ERRANT counts "that" and "because" as prepositions; a learner would not.
+    linking = any(token.pos_ == "SCONJ" for token in (*difference.old, *span))
+    if difference.category in ("PREP", "VERB:TENSE") and before and after and not linking:
         return f"{action} {difference.category}", words
     return action if before else f"{action} first", words
 
 
-def _noun_after(difference: Difference) -> str:
+def _noun_after(difference: Difference) -> Token | None:
     following = difference.new.doc[difference.new.end : difference.new.end + 4]
     return next(
-        (t.text for t in following if t.pos_ in ("NOUN", "PROPN") and t.dep_ != "compound"), ""
+        (t for t in following if t.pos_ in ("NOUN", "PROPN") and t.dep_ != "compound"), None
     )
 
 
@@ -61,19 +64,21 @@ def _replacement(difference: Difference, old: str, new: str) -> Reason | None:
     if category == "VERB:SVA" and (subject := _subject(word)):
         singular = word.tag_ == "VBZ" or word.lower_ == "was"
         if subject.lower_ in ("i", "you") or singular == (subject.tag_ in ("NNS", "NNPS")):
-            return "agree with", {"subject": subject.text}
+            return "agree with", {"subject": subject}
         if singular or subject.tag_ in ("NNS", "NNPS") or subject.lower_ in ("we", "they"):
-            return "singular subject" if singular else "plural subject", {"subject": subject.text}
+            return "singular subject" if singular else "plural subject", {"subject": subject}
     if word.tag_ == "NNS" and category in ("NOUN:INFL", "NOUN:NUM"):
         return "plural" if is_word(old) else "plural form", {"lemma": word.lemma_}
     if category == "NOUN:INFL" and old.lower() == new.lower() + "s":
         return "uncountable", {}
     if category == "NOUN:NUM" and word.tag_ == "NN":
         return "singular", {}
-    if category == "VERB:INFL" and word.tag_ in ("VBD", "VBN"):
+    if category == "VERB:INFL" and word.tag_ in ("VBD", "VBN") and word.lemma_ != word.lower_:
         return "past form", {"lemma": word.lemma_}
     if category in ("VERB:FORM", "VERB:TENSE", "VERB:SVA") and len(difference.new) == 1:
         return _verb(word, category)
+    if category == "PREP" and word.pos_ == "SCONJ":
+        return "CONJ", {}
     if category == "PREP" and word.i and word.nbor(-1).pos_ in ("VERB", "ADJ"):
         return "preposition after", {}
     return None
@@ -95,7 +100,7 @@ def _subject(verb: Token) -> Token | None:
     if subject is not None and subject.lower_ in ("who", "which", "that") and head.dep_ == "relcl":
         return head.head
     # With "and", no single word is the subject.
-    return None if subject is None or subject.conjuncts else subject
+    return None if subject is None or subject.conjuncts or not subject.is_alpha else subject
 
 
 def _verb(verb: Token, category: str) -> Reason | None:

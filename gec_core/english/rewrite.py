@@ -2,8 +2,8 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate
 
 from rapidfuzz.distance import Levenshtein
@@ -20,6 +20,8 @@ class Rewrite:
     output: Tokens
     path: Sequence[Step]
     doubts: Sequence[float]  # For each source token, the logit that it is wrong.
+    # Misspellings that were mended from the dictionary, with the evidence for each.
+    looked_up: Mapping[str, dict[str, float]] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -51,18 +53,21 @@ class Rewrite:
         kept, at = next(
             ((i, j) for i, j in pairs if self.source.ids[i] != self.output.ids[j]), pairs[0]
         )
+        doubt = {"doubt": max(self.doubts[i] for i in (*source, kept))}
+        for word in self.source.text[slice(*old)].split():
+            if word in self.looked_up:
+                return self.looked_up[word] | doubt
         options = self.path[at].options
         chosen = options[self.path[at].token]
         keeping = max(options.get(self.source.ids[kept], min(options.values()) - 1), _FLOOR)
         steps = self.path[output.start : output.stop + 1]
         whole = max(sum(step.options[step.token] for step in steps), _FLOOR)
-        return {
+        return doubt | {
             "margin": chosen - keeping,
             "keeping": math.exp(keeping),
             "first": math.exp(chosen),
             "whole": math.exp(whole),
             "whole odds": whole - math.log(1.002 - math.exp(min(whole, 0))),
-            "doubt": max(self.doubts[i] for i in (*source, kept)),
         }
 
 

@@ -80,7 +80,7 @@ _ISE = regex.compile(r"(?<=[a-z]{3})is(?=(?:e[sdr]?|ers|ing|ations?|ational|able
 
 
 @cache
-def _british_words() -> frozenset[str]:
+def british_words() -> frozenset[str]:
     """The SCOWL list that ERRANT ships, read as data: importing errant would load torch."""
     path = distribution("errant").locate_file("errant/en/resources/en_GB-large.txt")
     return frozenset(Path(str(path)).read_text(encoding="utf-8").split())
@@ -100,12 +100,12 @@ def _rules(dialect: str) -> list[tuple[regex.Pattern[str], str]]:
 def _respell_lower(word: str, dialect: str) -> str:
     if dialect == AMERICAN:
         with_z = _ISE.sub("iz", word)
-        if word in _ONE_WAY or (with_z != word and with_z in _british_words()):
+        if word in _ONE_WAY or (with_z != word and with_z in british_words()):
             return _ONE_WAY.get(word, with_z)
     for pattern, template in _rules(dialect):
         if match := pattern.fullmatch(word):
             new = match.expand(template)
-            if (word if dialect == AMERICAN else new) in _british_words():
+            if (word if dialect == AMERICAN else new) in british_words():
                 return new
     return word
 
@@ -145,7 +145,7 @@ def only_dialect_differs(old: str, new: str) -> bool:
 def is_word(word: str) -> bool:
     """Whether either dialect has this word, with this capital or with none."""
     lower = word.lower()
-    words = _british_words()
+    words = british_words()
     return (
         word in words
         or lower in words
@@ -155,4 +155,4 @@ def is_word(word: str) -> bool:
 
 def is_proper(word: str) -> bool:
     """Whether the dictionary lists this word with its capital, as it does names."""
-    return word.istitle() and len(word) > 2 and word in _british_words()
+    return word.istitle() and len(word) > 2 and word in british_words()

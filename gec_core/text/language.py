@@ -47,6 +47,8 @@ def detect_language(text: str, context: str | None = None) -> str | None:
 def _is_english(text: str, words: list[str], context: str | None) -> bool:
     """A learner's misspellings fool the dictionary or the n-gram model, but seldom both."""
     common = [word for word in words if word.islower() or word.isupper()] or words
+    if len(words) <= _FEWEST_WORDS and all(word.istitle() for word in words):
+        return True  # A signature or a title.
     # Every language has short words that happen to be in an English dictionary.
     weights = [min(len(word), 5) for word in common]
     known = sum(w for word, w in zip(common, weights, strict=True) if is_word(word)) / sum(weights)

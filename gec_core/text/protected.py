@@ -9,7 +9,8 @@ LINK = regex.compile(
         (?:[a-z][a-z0-9+]{1,15}://|www\.)
         [^\s<>"\u3000-\u303f\uff00-\uffef]+(?<!['.,;:!?)\]”’])
       | [a-z0-9][a-z0-9._%+-]{0,63}@[a-z0-9-]+(?:\.[a-z0-9-]+)+
-      | [a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){0,4}\.(?:com|org|net|edu|gov|io|co\.uk|cn|tw)\b(?:/[!-~]*[a-z0-9/])?
+      | [a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){0,4}
+        \.(?:com|org|net|edu|gov|io|co\.uk|cn|tw)\b(?:/[!-~]*[a-z0-9/])?
     )""",
     regex.VERBOSE | regex.IGNORECASE,
 )
@@ -18,7 +19,12 @@ EMOJI = regex.compile(
     r"|(?<!\S)(?:[:;=][-'^]?[)(DPpO/|*]+|<3|\^_*\^|[xX]D)(?![\w])"
 )
 CODE = regex.compile(
-    r"`[^`\n]*[^`\s]`(?![a-z])|</?[a-zA-Z][^<>\n]{0,200}>|\$[^$\s\d][^$\n]{0,200}\$"
+    r"""`[^`\n]*[^`\s]`(?![a-z])        # not the two apostrophes of "I`m sure it`s"
+    | </?[a-zA-Z][^<>\n]{0,200}>       # a tag
+    | \$[^$\s\d][^$\n]{0,200}(?<!\s)\$(?!\d)  # TeX
+    | \{[^{}\n]{0,200}\}
+    """,
+    regex.VERBOSE,
 )
 _CODE_BLOCK = regex.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1[^\n]*|\Z)", regex.M | regex.S)
 _TECHNICAL = regex.compile(
@@ -35,7 +41,6 @@ _TECHNICAL = regex.compile(
     """,
     regex.VERBOSE,
 )
-_BRACES = regex.compile(r"\{[^{}\n]{0,200}\}")
 
 
 def code_blocks(text: str) -> list[tuple[int, int]]:
@@ -45,7 +50,7 @@ def code_blocks(text: str) -> list[tuple[int, int]]:
 
 def protected_spans(text: str) -> list[tuple[int, int]]:
     """An emoji's span takes in the space before it, so that nothing comes between."""
-    patterns = (LINK, CODE, _TECHNICAL, _BRACES)
+    patterns = (LINK, CODE, _TECHNICAL)
     spans = [match.span() for pattern in patterns for match in pattern.finditer(text)]
     for match in EMOJI.finditer(text):
         spaces = match.start() - len(text[: match.start()].rstrip())

@@ -63,7 +63,7 @@ def _wrapped(lines: list[str], index: int) -> bool:
         return len(before) >= max(15, 0.85 * width)
     full = len(before) + 1 + len(line.split()[0]) > 0.75 * width
     if line[0].islower():
-        return full or len(before) >= 30
+        return len(before) >= (14 if full else 30)
     # A short line before a capital may be a heading, unless the lines around it are wrapped.
     around = [*lines[max(index - 2, 0) + 1 : index], *lines[index + 1 : index + 2]]
     narrow = len(before) >= 18 and any(other[:1].islower() for other in around)
@@ -82,7 +82,7 @@ def split_sentences(text: str, paragraph: Span) -> list[Span]:
 
 def _ends_sentence(text: str, match: regex.Match[str], start: int) -> bool:
     before = text[max(start, match.start() - 12) : match.start()]
-    following = _NEXT.match(text, match.end())[1]  # type: ignore[index]
+    following = _NEXT.match(text, match.end())[1]
     if match["stop"] == "." and _MAY_END.search(before):
         return following.isupper()
     if match["stop"] == "." and _ABBREVIATION.search(before):

@@ -44,7 +44,7 @@ class PlainRecipe(Recipe[Example]):
         self.settings = (
             {"base": "flan-t5-base", "rank": 16} | trained.settings | {"graph": self.graph}
         )
-        self.model = AmrGec(Base(base_folder(self.settings["base"])), self.settings)
+        self.model = AmrGec(Base(base_folder(str(self.settings["base"]))), self.settings)
         self.model.load_state_dict(trained.tensors, strict=False)
         prepare(self.model, backend, training=True)
         # In a tuple, so that it is no part of this module: it stays frozen, without dropout.
@@ -75,7 +75,7 @@ class PlainRecipe(Recipe[Example]):
 
     def _losses(self, batch: Sequence[Example]) -> tuple[Tensor, Tensor]:
         """The decoder's loss, and that of the head that marks the tokens that change."""
-        graphs = self._parser[0] if self._parser else []
+        graphs: Parser | list[None] = self._parser[0] if self._parser else []
         memory = self.model.encode([example.source for example in batch], graphs)
         logits = self.model.target_logits(memory, [example.target for example in batch])
         wanted = self.backend.tensor([token for example in batch for token in example.target])
@@ -113,7 +113,8 @@ class GraphRecipe(PlainRecipe):
     def epoch(self, rng: random.Random) -> list[list[Example]]:
         """W&I's errors, a few FCE ones, correct text, and fresh made-up errors in all three."""
         folder = self.run.data / "en"
-        real, correct = [], []
+        real: list[Pair] = []
+        correct: list[Pair] = []
         for name, wrong, right in (("wi.train", 1.0, 0.55), ("fce.train", 0.1, 0.1)):
             for pair in self._pairs(name):
                 if rng.random() < (wrong if pair.has_error else right):
@@ -126,7 +127,8 @@ class GraphRecipe(PlainRecipe):
         errors = EnglishErrors(
             pair for name in ("toefl", "wikipedia") for pair in self._pairs(f"spelling-{name}")
         )
-        pairs, chosen = [], []
+        pairs: list[Pair] = []
+        chosen: list[Pair] = []
         for group, share in ((real, 0.08), (correct, 0.45)):
             for pair in group:
                 (chosen if rng.random() < share else pairs).append(pair)

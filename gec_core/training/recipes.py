@@ -5,21 +5,23 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from gec_core.errors import InputError
 from gec_core.training.chinese_recipe import ChineseRecipe
 from gec_core.training.english_recipe import GraphRecipe, PlainRecipe
-from gec_core.training.loop import Run, train
+from gec_core.training.loop import Recipe, Run, train
 from gec_core.training.parser_recipe import ParserRecipe
 
 _CHINESE = (  # noqa: SIM905
     "bert-gru bert-lstm bert-trans bert-all bert-gru-free gru-gru lstm-lstm trans-trans"
 ).split()
-RECIPES = {
+RECIPES: dict[str, type[Recipe[Any]]] = {
     "parser": ParserRecipe,
     "quick-plain": PlainRecipe,
     "quick": GraphRecipe,
-} | dict.fromkeys(_CHINESE, ChineseRecipe)
+    **dict.fromkeys(_CHINESE, ChineseRecipe),
+}
 
 
 def start(run: Run) -> Path:

@@ -28,28 +28,18 @@ def show_edits(saved: SavedClass, edits: pd.DataFrame, *, key: str, named: bool)
 
 
 def _show_edit(saved: SavedClass, row: Any, *, named: bool) -> None:
-    with st.container(
-        border=True, horizontal=True, vertical_alignment="center", key=f"edit-{row.Index}"
-    ):
-        lead, trail = row.lead[-_CONTEXT:], row.trail[:_CONTEXT]
-        marks = (
-            [] if row.dismissed else [Edit(len(lead), len(lead + row.original), row.replacement)]
-        )
-        about = [
-            row.pupil * named,
-            "Dismissed" * row.dismissed,
-            "Yours" * row.by_teacher,
-            row.kind,
-            row.explanation,
-        ]
-        show_marked(lead + row.original + trail, marks, " · ".join(filter(None, about)))
+    box = st.container(border=True, key=f"edit-{row.Index}")
+    sentence, controls = box.columns([4, 1], vertical_alignment="center")
+    lead, trail = row.lead[-_CONTEXT:], row.trail[:_CONTEXT]
+    edit = Edit(len(lead), len(lead + row.original), row.replacement)
+    state = "Dismissed" if row.dismissed else "Yours" * row.by_teacher
+    about = " · ".join(filter(None, [row.pupil * named, state, row.kind, row.explanation]))
+    with sentence:
+        show_marked(lead + row.original + trail, [] if row.dismissed else [edit], about)
+    with controls.container(horizontal=True, horizontal_alignment="right"):
         toggle = partial(set_dismissed, saved, row.Index, dismissed=not row.dismissed)
-        st.button(
-            "Restore" if row.dismissed else "Dismiss",
-            key=f"dismiss {row.Index}",
-            on_click=act,
-            args=[toggle],
-        )
+        label = "Restore" if row.dismissed else "Dismiss"
+        st.button(label, key=f"dismiss {row.Index}", on_click=act, args=[toggle])
         if not row.dismissed and st.button("Change", key=f"change {row.Index}"):
             _change(saved, row)
 

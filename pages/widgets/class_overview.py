@@ -57,7 +57,12 @@ def _bars(kinds: pd.DataFrame, measure: str) -> None:
                 title=None,
                 axis=alt.Axis(tickMinStep=1 if measure == "Pupils" else 0.1, tickCount=5),
             ),
-            y=alt.Y("Error type", sort=None, title=None, axis=alt.Axis(labelLimit=220)),
+            y=alt.Y(
+                "Error type",
+                sort=list(kinds["Error type"]),
+                title=None,
+                axis=alt.Axis(labelLimit=220),
+            ),
             tooltip=list(kinds.columns),
         )
         .add_params(alt.selection_point("kind", fields=["Error type"]))
@@ -96,10 +101,13 @@ def _over_time(whole: Counts) -> None:
         alt.Chart(table[table["Error type"].isin(chosen)])
         .mark_line(point=True)
         .encode(
-            x=alt.X("Assignment", sort=None, title=None, axis=alt.Axis(labelAngle=0)),
+            x=alt.X("Assignment", sort=whole.assignments, title=None, axis=alt.Axis(labelAngle=0)),
             y=alt.Y(RATE, title="Errors per 100 words"),
             color=alt.Color(
-                "Error type", legend=alt.Legend(orient="bottom", title=None, labelLimit=220)
+                "Error type",
+                legend=alt.Legend(
+                    orient="bottom", direction="vertical", title=None, labelLimit=220
+                ),
             ),
             strokeDash=alt.StrokeDash("Error type"),
             tooltip=list(table.columns),

@@ -111,7 +111,7 @@ def _add(saved: SavedClass, essay: Essay) -> None:
                     add_edit,
                     saved,
                     essay.id,
-                    Edit(*place, right.strip(), lang, kind, explanation=note),
+                    Edit(place[0], place[1], right.strip(), lang, kind, explanation=note),
                 )
             )
             st.rerun()

@@ -10,6 +10,7 @@ from gec_core.text.edits import Edit, Unchecked
 
 STYLE = """<style>
 .marked {white-space: pre-wrap; overflow-wrap: anywhere; line-height: 1.7}
+.marked del, .marked ins {padding: 0 0.15em; border-radius: 3px}
 .marked del {background: #e5484d26}
 .marked ins {background: #2a9d6f30; font-weight: 600}
 .marked .unchecked {text-decoration: underline dashed; opacity: 0.7}
@@ -33,10 +34,8 @@ def show_marked(text: str, spans: Iterable[Edit | Unchecked], below: str = "") -
         if isinstance(span, Unchecked):
             parts.append(f'<span class="unchecked" title="{escape(span.reason)}">{old}</span>')
         else:
-            parts += [
-                f"<del>{old}</del>" * bool(old),
-                f"<ins>{escape(span.replacement)}</ins>" * bool(span.replacement),
-            ]
+            for tag, part in (("del", old), ("ins", escape(span.replacement))):
+                parts.append(f"<{tag}>{'␣' if part == ' ' else part}</{tag}>" * bool(part))
         done = span.end
     note = f"<br><small>{escape(below)}</small>" * bool(below)
     st.html(f'<div class="marked">{"".join(parts)}{escape(text[done:])}{note}</div>')

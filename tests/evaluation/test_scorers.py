@@ -1,0 +1,79 @@
+import json
+
+import pytest
+
+from gec_core.amr.graph import read_graphs
+from gec_core.cli import main
+from gec_core.corpora import Pair
+from gec_core.evaluation.characters import character_counts, character_scores
+from gec_core.evaluation.counts import Counts, total
+from gec_core.evaluation.errant_score import errant_scores
+from gec_core.evaluation.m2 import m2_counts, read_m2
+from gec_core.evaluation.smatch_score import smatch_counts
+from gec_core.evaluation.tokenised import detokenise, retokenise
+from gec_core.text.edits import Edit
+
+M2 = """S Our system feeds word into a pipeline .
+A 3 4|||Det|||a word||words|||REQUIRED|||-NONE-|||0
+
+S She have two dog .
+A 1 2|||SVA|||has|||REQUIRED|||-NONE-|||0
+A 3 4|||Nn|||dogs|||REQUIRED|||-NONE-|||0
+A -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||1
+"""
+
+
+@pytest.fixture
+def gold(tmp_path):
+    (tmp_path / "gold.m2").write_text(M2)
+    return tmp_path / "gold.m2"
+
+
+def test_f_half_weighs_precision_twice():
+    assert Counts(right=6, proposed=8, wanted=12).report()["f0.5"] == 68.18
+
+
+def test_max_match_widens_an_edit_to_meet_the_annotator_and_picks_the_best_one(gold):
+    outputs = ["Our system feeds a word into the pipeline .", "She have two dog ."]
+    assert m2_counts(read_m2(gold), outputs) == [Counts(1, 2, 1), Counts(0, 0, 0)]
+
+
+def test_errant_counts_by_type():
+    pairs = [Pair("She have two dog here.", ("She has two dogs here.",)), Pair("Fine.", ("Fine.",))]
+    sentences, types = errant_scores(pairs, ["She has two dog there.", "Fine."])
+    assert total(sentences) == Counts(1, 2, 2)
+    assert (types["VERB:SVA"], types["NOUN:NUM"]) == (Counts(1, 1, 1), Counts(0, 0, 1))
+
+
+def test_smatch_counts_triples_under_the_best_mapping():
+    one, other = read_graphs(
+        "(w / want-01 :ARG0 (b / boy))\n\n(x / want-01 :ARG0 (y / girl) :polarity -)"
+    )
+    assert smatch_counts([one, one], [one, other]) == [Counts(4, 4, 4), Counts(3, 4, 5)]
+
+
+def test_character_scores_take_the_best_reference_and_show_the_baseline():
+    pairs = [Pair("我们见面明天，很高性。", ("明天我们见面，很高兴。", "我们明天见面，很高兴。"))]
+    assert character_counts(pairs, ["我们明天见面，很高性。"]) == [Counts(1, 1, 2)]
+    scores = character_scores(pairs, ["我们明天见面，很高兴。"])
+    assert scores["bleu"] == 100 > scores["bleu_unchanged"]
+
+
+def test_a_round_trip_through_raw_text_changes_only_what_was_corrected():
+    tokenised = 'He said , " I do n\'t have ( well-paid ) friend " .'
+    text, words = detokenise(tokenised.split())
+    assert text == 'He said, "I don\'t have (well-paid) friend".'
+    assert retokenise(text, words, []) == tokenised
+    edits = [Edit(12, 17, "didn't"), Edit(35, 41, "friends,")]
+    assert (
+        retokenise(text, words, edits) == 'He said , " I did n\'t have ( well-paid ) friends , " .'
+    )
+
+
+def test_the_command_scores_amrite_or_an_output_file(scripted, gold, tmp_path, capsys):
+    (tmp_path / "short.txt").write_text("One line .\n")
+    assert main(["evaluate", "m2", str(gold), "--output", str(tmp_path / "short.txt")]) == 1
+    assert "has 1 entries, but" in capsys.readouterr().err
+    assert main(["evaluate", "m2", str(gold)]) == 0
+    scores = json.loads(capsys.readouterr().out)
+    assert (scores["right"], scores["proposed"], scores["wanted"]) == (2, 2, 3)

@@ -1,0 +1,46 @@
+import pytest
+import torch
+
+from gec_core.english.model import AmrGec
+from gec_core.errors import InputError
+from gec_core.runtime.device import Backend, choose_backend
+from gec_core.runtime.linear import prepare
+from tests import tiny
+
+
+@pytest.mark.parametrize(
+    ("cuda", "bf16", "mps", "avx2", "expected"),
+    [
+        (True, True, False, True, "cuda, bf16"),
+        (True, False, False, True, "cuda, fp32"),
+        (False, False, True, False, "mps, fp32"),
+        (False, False, False, True, "cpu, int8"),
+        (False, False, False, False, "cpu, fp32"),
+    ],
+)
+def test_the_backend_follows_the_hardware(monkeypatch, cuda, bf16, mps, avx2, expected):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: bf16)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": avx2})
+    assert str(choose_backend()) == expected
+
+
+def test_fp16_is_refused(monkeypatch):
+    monkeypatch.setenv("AMRITE_PRECISION", "fp16")
+    with pytest.raises(InputError, match="use int8, bf16, fp32"):
+        choose_backend()
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+@torch.no_grad()
+def test_cuda_agrees_with_the_cpu(bases, tiny_model):
+    model = tiny.shake(AmrGec(bases.t5, tiny.ENGLISH))
+    prepare(model, Backend(torch.device("cuda"), "fp32"))
+    sources = model.tokenizer.encode(["the dog has a name"])
+    logits = [
+        m.target_logits(m.encode(sources, [None]), [sources[0].ids]).cpu()
+        for m in (model, tiny_model)
+    ]
+    torch.testing.assert_close(*logits, atol=1e-3, rtol=1e-3)

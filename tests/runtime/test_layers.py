@@ -1,0 +1,97 @@
+import os
+import subprocess
+import sys
+
+import pytest
+import torch
+
+from gec_core.english.model import AmrGec
+from gec_core.runtime import bert
+from gec_core.runtime.device import Backend, choose_backend
+from gec_core.runtime.linear import Linear, prepare
+from gec_core.runtime.packing import Layout, pack_ids
+from gec_core.runtime.recurrent import Bidirectional
+from tests import tiny
+
+CPU = torch.device("cpu")
+needs_int8 = pytest.mark.skipif(choose_backend(CPU).precision != "int8", reason="no int8 here")
+
+
+@torch.no_grad()
+def test_t5_equals_the_reference_implementation(bases, fp32):
+    model = AmrGec(bases.t5, tiny.ENGLISH | {"graph": None})
+    prepare(model, fp32)
+    sources = model.tokenizer.encode(["a dog", "the dog has a very long name " * 8])
+    targets = [source.ids[::-1] for source in sources]
+    expected = [
+        bases.t5_reference(
+            input_ids=torch.tensor([model.tokenizer.prefix + source.ids]),
+            decoder_input_ids=torch.tensor([[0, *target[:-1]]]),
+        ).logits[0]
+        for source, target in zip(sources, targets, strict=True)
+    ]
+    logits = model.target_logits(model.encode(sources, []), targets)
+    torch.testing.assert_close(logits, torch.cat(expected), atol=1e-4, rtol=1e-4)
+
+
+@torch.no_grad()
+def test_bert_equals_the_reference_implementation(bases, fp32):
+    parts = torch.nn.ModuleList(
+        kind(bases.bert) for kind in (bert.Embeddings, bert.Layers, bert.MaskedWordHead)
+    )
+    prepare(parts, fp32)
+    embeddings, layers, head = parts
+    rows = [[2, 7, 3], [2, 9, 4, 11, 12, 3]]
+    ids, layout = pack_ids(rows, CPU)
+    expected = torch.cat([bases.bert_reference(torch.tensor([row])).logits[0] for row in rows])
+    logits = head(layers(embeddings(ids, layout.columns), layout))
+    torch.testing.assert_close(logits, expected, atol=1e-4, rtol=1e-4)
+
+
+def adapted(backend, *, training):
+    torch.manual_seed(0)
+    layer = tiny.shake(
+        Linear(torch.randn(48, 64), torch.randn(16, 64) * 0.02, rank=2, bias=torch.ones(64))
+    )
+    prepare(layer, backend, training=training)
+    return layer
+
+
+def test_merging_an_adapter_changes_nothing(fp32):
+    x = torch.randn(5, 64)
+    torch.testing.assert_close(
+        adapted(fp32, training=False)(x), adapted(fp32, training=True)(x), atol=1e-4, rtol=1e-4
+    )
+
+
+@needs_int8
+def test_int8_products_and_gradients_are_close_to_full_precision(fp32):
+    outcomes = []
+    for backend in (fp32, Backend(CPU, "int8")):
+        layer = adapted(backend, training=True)
+        x = (torch.randn(5, 64) * torch.logspace(-2, 4, 5)[:, None]).requires_grad_()
+        y = layer(x)
+        y.backward(torch.randn_like(y))
+        outcomes.append(torch.cat([y, x.grad]))
+    exact, quantised = outcomes
+    assert ((exact - quantised).norm(dim=1) / exact.norm(dim=1)).max() < 0.03
+
+
+@needs_int8
+def test_int8_does_not_saturate_on_a_cpu_with_only_avx2():
+    code = """
+import torch
+from gec_core.runtime import linear
+linear.has_vnni = lambda: False
+print(round(linear.Int8Product(torch.ones(32, 64))(torch.ones(4, 64)).min().item()))
+"""
+    old_cpu = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
+    assert subprocess.check_output([sys.executable, "-c", code], env=old_cpu, text=True) == "64\n"
+
+
+@pytest.mark.parametrize("cell", [torch.nn.GRU, torch.nn.LSTM])
+def test_a_row_reads_the_same_whatever_shares_its_batch(cell):
+    network, x = Bidirectional(cell, 4, 6, depth=2, dropout=0), torch.randn(9, 4)
+    torch.testing.assert_close(
+        network(x, Layout([2, 7], CPU))[:2], network(x[:2], Layout([2], CPU))
+    )

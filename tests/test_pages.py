@@ -1,0 +1,64 @@
+"""What the pages do without a browser."""
+
+import pytest
+from streamlit import config
+from streamlit.testing.v1 import AppTest
+
+from gec_core import engine
+from gec_core.errors import ModelError
+from gec_core.storage import ROOT
+from pages.widgets import editor_service, loading
+
+REQUEST = {"action": "check", "text": "She have one.", "options": {}, "words": []}
+
+
+@pytest.fixture(autouse=True)
+def nothing_loaded(monkeypatch):
+    monkeypatch.setattr(loading, "_LOADS", {})
+
+
+@pytest.mark.parametrize(
+    ("address", "titles"),
+    [("127.0.0.1", ["Write", "Classroom"]), ("0.0.0.0", ["Write"]), (None, ["Write"])],
+)
+def test_the_classroom_exists_only_on_loopback(monkeypatch, address, titles):
+    offered = []
+    monkeypatch.setattr(
+        "streamlit.get_option",
+        lambda name: address if name == "server.address" else config.get_option(name),
+    )
+    monkeypatch.setattr("streamlit.Page", lambda path, title, **_: title)
+    monkeypatch.setattr(
+        "streamlit.navigation",
+        lambda pages, **_: offered.extend(pages) or type("Page", (), {"run": list}),
+    )
+    AppTest.from_file(ROOT / "app.py", default_timeout=30).run()
+    assert offered == titles
+
+
+def test_the_classroom_shows_nothing_if_it_is_reached_without_the_navigation():
+    page = AppTest.from_file(ROOT / "pages/classroom.py", default_timeout=30).run()
+    assert (list(page.title), list(page.exception)) == ([], [])
+
+
+def test_a_failed_load_is_shown_and_the_next_check_tries_again(monkeypatch, scripted):
+    def fail(name):
+        raise ModelError("The base model is missing.")
+
+    service = editor_service.EditorService()
+    with monkeypatch.context() as patch:
+        patch.setattr(engine, "engine", fail)
+        assert service.answer(REQUEST | {"id": 1}) == {
+            "id": 1,
+            "error": "The base model is missing.",
+        }
+    assert service.answer(REQUEST | {"id": 2})["edits"][0]["kind"] == "Subject–verb agreement"
+
+
+def test_a_repeated_request_is_answered_once(scripted):
+    service = editor_service.EditorService()
+    long = REQUEST | {"id": 1, "text": " ".join(f"On day {n} she have fun." for n in range(60))}
+    first = service.answer(long)
+    assert first["more"]
+    assert service.answer(long) == first
+    assert len(service.answer(long | {"id": 2})["edits"]) == 60

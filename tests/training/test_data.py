@@ -1,0 +1,40 @@
+import random
+
+import pytest
+
+from gec_core.spacy_model import load_spacy
+from gec_core.text.calibration import Proposal
+from gec_core.text.edits import Edit
+from gec_core.training.calibrate import Judged, fit
+from gec_core.training.chinese_errors import ChineseErrors
+from gec_core.training.english_errors import EnglishErrors
+
+
+def test_made_up_english_errors_are_of_learners_kinds():
+    doc, rng = load_spacy()("She made a cake for two babies."), random.Random(0)
+    made = {EnglishErrors([]).corrupt(doc, rng) for _ in range(200)}
+    assert doc.text not in made
+    assert made >= {
+        "She maked a cake for two babies.",
+        "She made a cake for two babys.",
+        "She made a cake for two baby.",
+        "She made cake for two babies.",
+    }
+
+
+def test_made_up_chinese_errors_run_real_ones_backwards():
+    errors, rng = ChineseErrors([("他跑的很快。", "他跑得很快。")] * 10, {}), random.Random(0)
+    assert "你跑的太慢。" in {errors.corrupt("你跑得太慢。", rng) for _ in range(50)}
+
+
+def test_calibration_makes_confidence_match_how_often_edits_are_right():
+    rng = random.Random(0)
+
+    def proposal(clear):
+        return Proposal(Edit(0, 0, "a"), {"constant": 1.0, "clear": clear})
+
+    judged = [Judged(proposal(n % 2), rng.random() < (0.2, 0.8)[n % 2], n) for n in range(2000)]
+    calibration = fit(judged, wanted=1500, least_precision=0.7)
+    confidences = [calibration.confidence(proposal(clear)) for clear in (0, 1)]
+    assert confidences == pytest.approx([0.2, 0.8], abs=0.03)
+    assert confidences[0] < calibration.threshold < confidences[1]
