@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from gec_core.chinese.edit_types import edit_type, word_span
 from gec_core.chinese.guards import is_unsafe, same_but_for_variants, untouchable
@@ -11,6 +10,7 @@ from gec_core.chinese.judge import Judge
 from gec_core.chinese.model import ChineseModel
 from gec_core.chinese.review import Reviewed, review
 from gec_core.chinese.script_slips import script_slips
+from gec_core.chinese.sentence import Sentence
 from gec_core.chinese.wording import explain
 from gec_core.downloads import base_folder
 from gec_core.runtime.device import choose_backend
@@ -20,14 +20,6 @@ from gec_core.text.calibration import Proposal
 from gec_core.text.edits import Edit, apply_edits
 from gec_core.text.language import CHINESE
 from gec_core.text.options import Request, weights_name
-from gec_core.text.script import (
-    SIMPLIFIED,
-    TRADITIONAL,
-    detect_script,
-    to_simplified,
-    to_traditional,
-)
-from gec_core.text.view import View
 
 # The decoder offers more than it believes, since the judge will weed the offers.
 _BOLDNESS = 1.5
@@ -39,21 +31,6 @@ def build_model(trained: Trained, base: Base) -> ChineseModel:
     model.load_state_dict(trained.tensors)
     prepare(model, choose_backend())
     return model
-
-
-class _Sentence(NamedTuple):
-    request: Request
-    view: View
-    script: str
-    simplified: str
-
-
-def _read(request: Request) -> _Sentence:
-    """A sentence wholly in the other script is a quotation, unless a script was chosen."""
-    view = View.of(request.sentence, lambda char: char, space="")
-    own = detect_script(view.text, request.variety or SIMPLIFIED, lead=3)
-    script = (request.variety or own) if request.chosen else own
-    return _Sentence(request, view, script, to_simplified(view.text, own))
 
 
 class ChineseCorrector:
@@ -69,26 +46,28 @@ class ChineseCorrector:
         return cls(model, name.split("-")[1], judge)
 
     def propose(self, requests: Sequence[Request]) -> list[list[Proposal] | None]:
-        sentences = [_read(request) for request in requests]
+        sentences = [Sentence.of(request) for request in requests]
         texts = [sentence.simplified for sentence in sentences]
         decoded = self.model.decode(texts, self.decoder, boldness=_BOLDNESS, options=_OPTIONS)
         reviewed = review(self.judge, texts, decoded, _BOLDNESS)
-        slips = script_slips(
-            self.judge, [s.view.text for s in sentences], [s.script for s in sentences]
-        )
+        slips = script_slips(self.judge, sentences)
         return [list(self._proposals(*row)) for row in zip(sentences, reviewed, slips, strict=True)]
 
     def _proposals(
-        self, sentence: _Sentence, reviewed: Sequence[Reviewed], slips: Sequence[Edit]
+        self, sentence: Sentence, reviewed: Sequence[Reviewed], slips: Sequence[Edit]
     ) -> Iterator[Proposal]:
         alphabet, simplified = self.model.reader.alphabet, sentence.simplified
         spans = untouchable(simplified, alphabet.places) if reviewed or slips else []
         found = []
         for change, evidence in reviewed:
             edit = Edit(change.start, change.end, change.replacement, CHINESE)
-            if not is_unsafe(simplified, edit, spans):
+            # A slip of script is surer than a change that the decoder itself doubts.
+            outranked = evidence["likely"] < 0.5 and any(s.overlaps(*change[:2]) for s in slips)
+            if not outranked and not is_unsafe(simplified, edit, spans):
                 edit = replace(edit, type=edit_type(simplified, edit, alphabet.shapes))
-                found.append((edit, _in_script(sentence, edit), evidence | _traits(edit, reviewed)))
+                found.append(
+                    (edit, sentence.in_script(edit), evidence | _traits(simplified, edit, reviewed))
+                )
         for slip in slips:
             named = any(slip.overlaps(*span) for span in spans) and not sentence.request.chosen
             if not named and not any(slip.overlaps(edit.start, edit.end) for edit, _, _ in found):
@@ -103,7 +82,9 @@ class ChineseCorrector:
                 )
 
 
-def _traits(edit: Edit, reviewed: Sequence[Reviewed]) -> dict[str, float]:
+def _traits(simplified: str, edit: Edit, reviewed: Sequence[Reviewed]) -> dict[str, float]:
+    old = simplified[edit.start : edit.end]
+    around = simplified[max(edit.start - len(old), 0) : edit.end + len(old)]
     apart = [
         max(c.start - edit.end, edit.start - c.end)
         for c, _ in reviewed
@@ -111,32 +92,12 @@ def _traits(edit: Edit, reviewed: Sequence[Reviewed]) -> dict[str, float]:
     ]
     return {
         "constant": 1.0,
+        "repeated": not edit.replacement and old * 2 in around,
         edit.type: 1.0,
         "characters": math.log(max(edit.end - edit.start, len(edit.replacement))),
         "near another": min(apart, default=99) <= 3,
         "other edits": math.log1p(len(apart)),
     }
-
-
-def _in_script(sentence: _Sentence, edit: Edit) -> Edit:
-    """The same edit in the writer's own characters."""
-    if edit.type == "W":
-        plain, own = (
-            sentence.simplified[edit.start : edit.end],
-            sentence.view.text[edit.start : edit.end],
-        )
-        spelling = dict(zip(plain, own, strict=True))
-        cut = (plain + plain).find(edit.replacement, 1)
-        moved = (
-            own[cut:] + own[:cut]
-            if cut > 0
-            else "".join(map(spelling.__getitem__, edit.replacement))
-        )
-        return replace(edit, replacement=moved)
-    if sentence.script == TRADITIONAL:
-        whole = to_traditional(apply_edits(sentence.simplified, [edit]))
-        return replace(edit, replacement=whole[edit.start : edit.start + len(edit.replacement)])
-    return edit
 
 
 def _groups(simplified: str, edits: Sequence[Edit]) -> list[int]:
@@ -148,7 +109,7 @@ def _groups(simplified: str, edits: Sequence[Edit]) -> list[int]:
     ]
 
 
-def _explain(sentence: _Sentence, plain: Edit, edit: Edit) -> str:
+def _explain(sentence: Sentence, plain: Edit, edit: Edit) -> str:
     """Name the whole word around the edit, with a neighbour if it has none of its own."""
     text, end = sentence.view.text, edit.start + len(edit.replacement)
     edited = apply_edits(sentence.simplified, [plain])

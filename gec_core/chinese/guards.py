@@ -44,9 +44,12 @@ def is_unsafe(simplified: str, edit: Edit, spans: list[tuple[int, int]]) -> bool
         cuts = (edit.start, edit.start + (old + old).find(new, 1), edit.end)
         return any(start < cut < end for cut in cuts for start, end in spans)
     counted = [[n.replace("两", "二") for n in _NUMERALS.findall(text)] for text in (old, new)]
+    # 了 at the end of a clause marks a new situation, which one sentence cannot rule out.
+    drops_final_le = (old, new) == ("了", "") and not simplified[edit.end : edit.end + 1].isalpha()
     return (
         any(edit.overlaps(*span) for span in spans)
         or counted[0] != counted[1]
+        or drops_final_le
         or any(char.isalpha() and not HAN.match(char) for char in old)
         or same_but_for_variants(old, new)
     )

@@ -10,6 +10,7 @@ import regex
 from spacy.tokens import Doc, Span
 
 from gec_core.spacy_model import load_spacy
+from gec_core.text.dialect import is_word
 
 SPACING = "R:ORTH"
 _MISLED = ("R:MORPH", "R:SPELL", "R:OTHER", "R:NOUN", "R:VERB", "R:NOUN:NUM")
@@ -75,7 +76,9 @@ def _type(errant_type: str, old: Span, new: Span) -> str:
         return "R:VERB:SVA"
     if word.tag_ == "NNS" and was in (word.lemma_, word.lemma_ + "s") and was != word.lower_:
         return "R:NOUN:NUM" if was == word.lemma_ else "R:NOUN:INFL"
-    irregular = word.tag_ in ("VBD", "VBN") and not word.lower_.endswith("ed")
+    irregular = (
+        word.pos_ == "VERB" and not is_word(was) and not word.lower_.endswith(("ed", "ing", "s"))
+    )
     regularised = was.endswith("ed") and was[:2] in (word.lemma_[:2], word.lower_[:2])
     return "R:VERB:INFL" if irregular and regularised else errant_type
 

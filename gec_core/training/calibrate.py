@@ -20,7 +20,7 @@ from gec_core.text.plan import plan_check
 
 _DEV = {ENGLISH: "en/wi.dev.jsonl.xz", CHINESE: "zh/cged2020.dev.jsonl.xz"}
 # A wrong suggestion teaches an error, so F0.5 is traded for at least this precision.
-_LEAST_PRECISION = {ENGLISH: 0.67, CHINESE: 0.47}
+_LEAST_PRECISION = {ENGLISH: 0.67, CHINESE: 0.55}
 _PENALTY = 2.0
 _FOLDS = 5
 

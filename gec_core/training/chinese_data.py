@@ -4,6 +4,7 @@ import json
 import random
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 import regex
 import rjieba
@@ -27,7 +28,15 @@ REAL = {
 }
 CLEAN = {"tatoeba": 0.8, "kdconv": 0.15, "gsd": 0.5}
 _CORRECTED_SHARE = 0.2  # of corrected learner sentences, which get made-up errors too
-_LEFT_CORRECT = 0.15
+
+
+class Mix(NamedTuple):
+    """Scales the shares above."""
+
+    real: float = 1.0
+    clean: float = 1.0
+    left_correct: float = 0.15  # The share of clean text that gets no error.
+    slips: float = 1.0  # The weight of omissions and repeats among made-up errors.
 
 
 def look_alikes(folder: Path) -> dict[str, str]:
@@ -65,19 +74,19 @@ class ChineseData:
         }
         self.errors = ChineseErrors(((s, t) for s, t, _ in self.real), self.shapes)
 
-    def epoch(self, rng: random.Random) -> list[tuple[str, str]]:
+    def epoch(self, rng: random.Random, mix: Mix) -> list[tuple[str, str]]:
         """Sources with their targets. The made-up errors are new each time."""
         pairs = []
         for source, target, share in self.real:
-            if rng.random() < share:
+            if rng.random() < share * mix.real:
                 extra = rng.random() < 0.2
                 pairs.append((self.errors.misspell(source, rng) if extra else source, target))
         for text, share in self.clean:
-            if rng.random() < share:
+            if rng.random() < share * mix.clean:
                 source = target = text
-                if rng.random() > _LEFT_CORRECT:
+                if rng.random() > mix.left_correct:
                     for _ in range(1 + int(len(text) / 25 * rng.random() * 2)):
-                        source = self.errors.corrupt(source, rng) or source
+                        source = self.errors.corrupt(source, rng, mix.slips) or source
                 pairs.append(self._rename(source, target, rng))
         return pairs
 

@@ -48,13 +48,13 @@ class ChineseErrors:
             for sound in blurred(char):
                 self.near[sound].append(char)
 
-    def corrupt(self, text: str, rng: random.Random) -> str:
+    def corrupt(self, text: str, rng: random.Random, slips: float = 1.0) -> str:
         """`text` with one error, or unchanged if the chosen kind does not fit it."""
         makers = {
             self._learned: 34,
             self.misspell: 40,
-            self._omit: 9,
-            self._repeat: 4,
+            self._omit: 9 * slips,
+            self._repeat: 4 * slips**2,
             self._reorder: 8,
             self._measure_word: 5,
         }

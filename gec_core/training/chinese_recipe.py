@@ -14,7 +14,7 @@ from gec_core.runtime.device import Backend
 from gec_core.runtime.linear import prepare
 from gec_core.runtime.weights import Base, Trained
 from gec_core.training.batching import shuffled_batches
-from gec_core.training.chinese_data import ChineseData
+from gec_core.training.chinese_data import ChineseData, Mix
 from gec_core.training.loop import Recipe, Run
 
 _BATCH = 640  # characters
@@ -25,10 +25,11 @@ class ChineseRecipe(Recipe[tuple[str, str]]):
 
     model: ChineseModel
     rate = 1.5e-3
+    mix = Mix()
 
     def __init__(self, run: Run, backend: Backend) -> None:
         super().__init__(run, backend)
-        encoder, decoder, *free = run.recipe.split("-")
+        encoder, decoder, *ending = run.recipe.split("-")
         self.data = ChineseData(run.data / "zh")
         self.dev = read_pairs(run.data / "zh/cged2020.dev.jsonl.xz")[::3]
         trained = Trained.load(run.init) if run.init else Trained({}, {})
@@ -36,7 +37,7 @@ class ChineseRecipe(Recipe[tuple[str, str]]):
             {"width": 256, "rank": 16, "adapted": 7}
             | {"writable": self.data.writable, "shapes": self.data.shapes}
             | trained.settings
-            | {"encoder": encoder, "free": bool(free)}
+            | {"encoder": encoder, "free": ending == ["free"]}
             | {"decoders": ["gru", "lstm", "trans"] if decoder == "all" else [decoder]}
         )
         self.model = ChineseModel(Base(base_folder("bert-base-chinese")), self.settings)
@@ -44,7 +45,9 @@ class ChineseRecipe(Recipe[tuple[str, str]]):
         prepare(self.model, backend, training=True)
 
     def epoch(self, rng: random.Random) -> list[list[tuple[str, str]]]:
-        return shuffled_batches(self.data.epoch(rng), lambda pair: len(pair[0]) + 2, _BATCH, rng)
+        return shuffled_batches(
+            self.data.epoch(rng, self.mix), lambda pair: len(pair[0]) + 2, _BATCH, rng
+        )
 
     def forward(self, batch: list[tuple[str, str]]) -> Tensor:
         return self.model.loss([source for source, _ in batch], [target for _, target in batch])
@@ -61,3 +64,10 @@ class ChineseRecipe(Recipe[tuple[str, str]]):
             [pair.source for pair in self.dev], self.settings["decoders"][0]
         )
         return total(character_counts(self.dev, outputs)).report()
+
+
+class SettlingRecipe(ChineseRecipe):
+    """`bert-gru-settle`: a last, gentle run with more correct text, against false alarms."""
+
+    rate = 6e-4
+    mix = Mix(real=0.35, clean=1.5, left_correct=0.35, slips=2.0)

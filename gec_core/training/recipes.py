@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gec_core.errors import InputError
-from gec_core.training.chinese_recipe import ChineseRecipe
+from gec_core.training.chinese_recipe import ChineseRecipe, SettlingRecipe
 from gec_core.training.english_recipe import GraphRecipe, PlainRecipe
 from gec_core.training.loop import Recipe, Run, train
 from gec_core.training.parser_recipe import ParserRecipe
@@ -21,6 +21,7 @@ RECIPES: dict[str, type[Recipe[Any]]] = {
     "quick-plain": PlainRecipe,
     "quick": GraphRecipe,
     **dict.fromkeys(_CHINESE, ChineseRecipe),
+    "bert-gru-settle": SettlingRecipe,
 }
 
 
