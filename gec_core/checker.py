@@ -115,7 +115,7 @@ def _assemble(plan: Plan, options: Options, memo: Memo) -> Result:
                 or any(edit.overlaps(*s) for s in listed)
             )
             needed = engine.engine(key[0]).calibration.threshold + SUGGESTIONS[options.suggestions]
-            for edit in sure_enough(without_groups(found, dropped), needed):
+            for edit in sure_enough(sentence, without_groups(found, dropped), needed):
                 group = groups.setdefault((start, edit.group), len(groups))
                 edits.append(replace(edit.moved(start), group=group))
     if waiting:

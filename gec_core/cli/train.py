@@ -1,4 +1,4 @@
-"""`amrite train` and `amrite calibrate`."""
+"""`amrite train`, `amrite average` and `amrite calibrate`."""
 
 from argparse import Namespace
 from dataclasses import fields
@@ -34,6 +34,11 @@ def add_commands(add: AddCommand) -> None:
         "--processes", type=positive, default=1, help="on this machine: one a core or GPU"
     )
     parser.set_defaults(run=_train)
+    parser = add("average", help="average two stages of training")
+    parser.add_argument("earlier", type=Path, metavar="EARLIER")
+    parser.add_argument("later", type=Path, metavar="LATER")
+    parser.add_argument("--out", type=Path, metavar="PATH", required=True)
+    parser.set_defaults(run=_average)
     parser = add(
         "calibrate",
         help="fit a model's confidence",
@@ -59,6 +64,14 @@ def _train(args: Namespace) -> int:
         return relaunch(args.given, args.processes)
     args.out = args.out or Path("runs", args.recipe)
     start(Run(**{field.name: getattr(args, field.name) for field in fields(Run)}))
+    return 0
+
+
+def _average(args: Namespace) -> int:
+    from gec_core.runtime.weights import Trained
+    from gec_core.training.average import average
+
+    average(Trained.load(args.earlier), Trained.load(args.later)).save(args.out)
     return 0
 
 

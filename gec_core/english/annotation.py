@@ -49,7 +49,8 @@ def annotator() -> Any:
 
 def differences(source: Doc, target: Doc) -> list[Difference]:
     """Edits in order, which together turn one text exactly into the other."""
-    edits = annotator().annotate(source, target)
+    whole = annotator().annotate(source, target)
+    edits = [part for edit in whole for part in _comma_apart(source, target, edit)]
     found: list[Difference] = []
     done = (0, 0)
     for edit, following in zip(edits, [*edits[1:], None], strict=False):
@@ -63,6 +64,16 @@ def differences(source: Doc, target: Doc) -> list[Difference]:
         done = (edit.o_end, edit.c_end)
     found += _spacing(source, target, done, len(source))
     return list(_merge_overlaps([_whole_words(_trim(difference)) for difference in found]))
+
+
+def _comma_apart(source: Doc, target: Doc, edit: Any) -> list[Any]:
+    """ERRANT may join a new comma to the mended word after it. They are two lessons."""
+    old, new = edit.o_toks, edit.c_toks
+    if not (len(old) and len(new) > 1 and new[0].text == "," and not old[0].is_punct):
+        return [edit]
+    comma = [edit.o_start, edit.o_start, edit.c_start, edit.c_start + 1]
+    rest = [edit.o_start, edit.o_end, edit.c_start + 1, edit.c_end]
+    return [annotator().import_edit(source, target, span, min=False) for span in (comma, rest)]
 
 
 def _type(errant_type: str, old: Span, new: Span) -> str:

@@ -27,7 +27,7 @@ def group_numbers(found: Sequence[Difference]) -> list[int]:
     """A number for each difference, shared by those that depend on each other."""
     groups = list(range(len(found)))
     for (i, first), (j, second) in combinations(enumerate(found), 2):
-        if _is_move(first, second) or _agree(first, second) or _side_by_side(first, second):
+        if any(test(first, second) for test in (_is_move, _agree, _side_by_side, _enclose_name)):
             groups = [groups[i] if group == groups[j] else group for group in groups]
     return groups
 
@@ -54,6 +54,11 @@ def _agree(first: Difference, second: Difference) -> bool:
             if related and kinds <= _AGREEMENT.get(word.dep_, set()):
                 return True
     return False
+
+
+def _enclose_name(first: Difference, second: Difference) -> bool:
+    between = first.new.doc[first.new.end : second.new.start]
+    return first.new_text == second.new_text == "," and all(token.is_title for token in between)
 
 
 def _side_by_side(first: Difference, second: Difference) -> bool:

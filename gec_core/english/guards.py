@@ -23,6 +23,8 @@ _NAME_PARTICLES = regex.compile(
     r"(?<=\p{Lu}\p{L}+ )(?:(?:van|von|de[lnr]?|d[aiu]|l[ae]|bin|al|el|ter) )+(?=\p{Lu})"
 )
 _WEEKEND = regex.compile(r" (?:the )?weekend")  # "At" in Britain, "on" in America.
+# "My friend Ana" needs no commas, and with them says that the writer has one friend.
+_BEFORE_NAME = regex.compile(r"(?<=\b(?i:my|your|his|her|our|their)(?: \p{Ll}+){1,2}) \p{Lu}\p{Ll}")
 _TITLE = regex.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof|St)$")
 _STARTS_SENTENCE = regex.compile(
     r"""(?:^|(?<!\b(?:Mr|Mrs|Ms|Dr|Prof|St|\p{Lu}))[.!?:]\s*|["'(])\W*$"""
@@ -56,6 +58,11 @@ def is_unsafe(sentence: str, edit: Edit) -> bool:
         <= set(_NUMBER_WORDS.findall(edit.replacement.lower()))
         or (only_a_stop and bool(_TITLE.search(sentence[: edit.end].rstrip("."))))
         or (swaps_at_and_on and bool(_WEEKEND.match(sentence, edit.end)))
+        or (
+            old + edit.replacement == ","
+            and not old
+            and bool(_BEFORE_NAME.match(sentence, edit.end))
+        )
         or _alters_name(sentence, edit)
     )
 

@@ -1,6 +1,7 @@
 """The BERT-GRU paper's table: each architecture's own output, greedy and beam, by length."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +22,13 @@ _EQUAL_TRAINING = ("bert-all", "gru-gru", "lstm-lstm", "trans-trans")
 
 def compare_architectures(pairs: Sequence[Pair], weights: Sequence[Path]) -> dict[str, Any]:
     """No judge, guard or threshold takes part, so that only the architectures differ."""
-    pairs = [pair for pair in pairs if len(pair.source) <= LENGTHS[-1]]
-    sources = [to_simplified(pair.source, SIMPLIFIED) for pair in pairs]
+    simplify = partial(to_simplified, script=SIMPLIFIED)  # References too: it is no model's work.
+    pairs = [
+        Pair(simplify(pair.source), tuple(map(simplify, pair.targets)))
+        for pair in pairs
+        if len(pair.source) <= LENGTHS[-1]
+    ]
+    sources = [pair.source for pair in pairs]
     base, rows = Base(base_folder("bert-base-chinese")), []
     for path in tqdm(weights or [model_file(f"{name}.safetensors") for name in _EQUAL_TRAINING]):
         trained = Trained.load(path)

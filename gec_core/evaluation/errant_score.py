@@ -8,6 +8,7 @@ from gec_core.corpora import Pair
 from gec_core.english.annotation import annotator
 from gec_core.evaluation.counts import Counts, best_reference
 from gec_core.spacy_model import load_spacy
+from gec_core.text.kinds import kind_of
 
 TokenEdits = dict[tuple[int, int, str], str]  # From a token span and its correction to a type.
 
@@ -47,7 +48,7 @@ def errant_scores(pairs: Sequence[Pair], outputs: Sequence[str]) -> ErrantScores
         reference = references[choices.index(counts)]
         # As in ERRANT, a right edit counts under the reference's type.
         for edit, kind in (own | reference).items():
-            types[kind[2:]] += Counts(
+            types[kind_of(kind)] += Counts(
                 edit in own and edit in reference, int(edit in own), int(edit in reference)
             )
     return ErrantScores(chosen, dict(sorted(types.items(), key=lambda item: -item[1].wanted)))

@@ -6,9 +6,11 @@ from dataclasses import replace
 import regex
 from rapidfuzz.distance import Indel
 
+from gec_core.text.dialect import is_word
 from gec_core.text.edits import Edit, without_groups
 from gec_core.text.protected import EMOJI, protected_spans
 
+_LENIENCE = 0.15
 _QUOTES = regex.compile(
     r"""["“”„«»「」『』]|(?<!\p{L})['‘’`´]|(?<![\p{L}])['‘’](?!\p{L})|(?<![sS])['‘’](?!\p{L})"""
 )
@@ -75,10 +77,21 @@ def at_cut(edit: Edit, piece: str, *, first: bool, last: bool) -> bool:
     )
 
 
-def sure_enough(edits: Sequence[Edit], threshold: float) -> list[Edit]:
-    """Give each edit its group's mean confidence, and keep those that reach `threshold`."""
+def sure_enough(sentence: str, edits: Sequence[Edit], threshold: float) -> list[Edit]:
+    """Give each edit its group's mean confidence, and keep those that reach `threshold`.
+
+    A word that does not exist is wrong whatever is put in its place, so it needs less.
+    """
+    words = ((edit.group, sentence[edit.start : edit.end]) for edit in edits)
+    lenient = {
+        group for group, old in words if old.isalpha() and old.islower() and not is_word(old)
+    }
     groups: dict[int, list[float]] = {}
     for edit in edits:
         groups.setdefault(edit.group, []).append(edit.confidence)
     means = {group: round(sum(values) / len(values), 3) for group, values in groups.items()}
-    return [replace(e, confidence=means[e.group]) for e in edits if means[e.group] >= threshold]
+    return [
+        replace(e, confidence=means[e.group])
+        for e in edits
+        if means[e.group] >= threshold - _LENIENCE * (e.group in lenient)
+    ]

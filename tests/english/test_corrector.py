@@ -5,6 +5,7 @@ from itertools import combinations
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
 
 import gec_core
 from gec_core.english.annotation import differences
@@ -115,10 +116,14 @@ def test_guards_drop_what_a_learner_should_not_be_told(check, text, output):
 
 def test_a_misspelling_that_the_model_leaves_is_looked_up(check):
     result = check("An unforgetable, qzxvkj day.", "An unforgetable, qzxvkj day.")
-    assert [(edit.start, edit.end, edit.replacement[:2]) for edit in result.edits] == [
-        (3, 15, "un")
-    ]
+    assert [(edit.start, edit.end) for edit in result.edits] == [(3, 15)]
+    assert OSA.distance(result.edits[0].replacement, "unforgetable") <= 3
     assert is_word(result.edits[0].replacement)
+
+
+def test_optional_commas_around_a_name_are_dropped_and_the_verb_is_mended(check):
+    result = check("Our coach Ines Tarrow have a cold.", "Our coach, Ines Tarrow, has a cold.")
+    assert result.corrected == "Our coach Ines Tarrow has a cold."
 
 
 def test_a_new_word_takes_the_essays_dialect_and_apostrophe(check):

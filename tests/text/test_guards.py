@@ -1,7 +1,7 @@
 import pytest
 
 from gec_core.text.edits import Edit, apply_edits
-from gec_core.text.guards import guard, is_rewrite
+from gec_core.text.guards import guard, is_rewrite, sure_enough
 from gec_core.text.view import View
 
 
@@ -55,6 +55,11 @@ def test_nothing_comes_between_a_word_and_its_emoji():
 def test_a_dropped_edit_takes_its_group_along():
     edits = [Edit(0, 1, "x", group=1), Edit(2, 3, "y", group=1), Edit(4, 5, "z", group=2)]
     assert guard("a 1 c", edits) == edits[2:]
+
+
+def test_a_word_that_does_not_exist_needs_less_confidence():
+    edits = [Edit(0, 4, "went", confidence=0.4, group=0), Edit(5, 7, "to", confidence=0.4, group=1)]
+    assert sure_enough("goed at", edits, threshold=0.5) == edits[:1]
 
 
 def test_an_answer_is_told_from_a_correction():

@@ -1,10 +1,14 @@
 import random
 
 import pytest
+import torch
 
+from gec_core import InputError
+from gec_core.runtime.weights import Trained
 from gec_core.spacy_model import load_spacy
 from gec_core.text.calibration import Proposal
 from gec_core.text.edits import Edit
+from gec_core.training.average import average
 from gec_core.training.calibrate import Judged, fit
 from gec_core.training.chinese_errors import ChineseErrors
 from gec_core.training.english_errors import EnglishErrors
@@ -38,3 +42,15 @@ def test_calibration_makes_confidence_match_how_often_edits_are_right():
     confidences = [calibration.confidence(proposal(clear)) for clear in (0, 1)]
     assert confidences == pytest.approx([0.2, 0.8], abs=0.03)
     assert confidences[0] < calibration.threshold < confidences[1]
+
+
+def test_averaging_halves_the_way_back_to_the_model_without_a_graph():
+    earlier = Trained({"adapter": torch.ones(2)}, {})
+    later = {
+        name: torch.full((2,), 3.0)
+        for name in ("adapter", "graph.output.weight", "graph.masked_node")
+    }
+    tensors = average(earlier, Trained(later, {})).tensors
+    assert [tensor[0] for tensor in tensors.values()] == [2, 1.5, 3]
+    with pytest.raises(InputError, match="did not come from"):
+        average(Trained(later, {}), earlier)
