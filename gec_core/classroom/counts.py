@@ -44,6 +44,7 @@ class Counts:
             edits[column] = pd.Series(
                 [texts[essay][a:b] for essay, a, b in rows], edits.index, "str"
             )
+        edits["grouped"] = edits.duplicated(["essay", "group"], keep=False)
         # Both languages have punctuation and word order, counted against different lengths.
         edits["kind"] = [
             "Chinese: " * (lang == CHINESE) + kind_name(lang, edit_type)

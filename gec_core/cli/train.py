@@ -1,5 +1,7 @@
 """`amrite train`, `amrite average` and `amrite calibrate`."""
 
+import os
+import sys
 from argparse import Namespace
 from dataclasses import fields
 from pathlib import Path
@@ -64,6 +66,9 @@ def _train(args: Namespace) -> int:
         return relaunch(args.given, args.processes)
     args.out = args.out or Path("runs", args.recipe)
     start(Run(**{field.name: getattr(args, field.name) for field in fields(Run)}))
+    if launched():  # All is saved. Tearing down torch's process group can hang, so skip it.
+        sys.stderr.flush()
+        os._exit(0)
     return 0
 
 

@@ -161,6 +161,7 @@ def _evidence(
         difference.category: 1.0,
         difference.type: 1.0,
         "words": math.log(max(len(old), len(new), 1)),
+        "a or an": {difference.old_text.lower(), difference.new_text.lower()} == {"a", "an"},
         "non-word": any(token.is_alpha and not is_word(token.text) for token in old),
         "beside another": any(o.start == old.end or o.end == old.start for o in others),
         "other edits": math.log1p(len(others)),

@@ -108,7 +108,9 @@ def _verb(verb: Token, category: str) -> Reason | None:
     if helpers and verb.tag_ in ("VB", "VBN"):
         return "base form" if verb.tag_ == "VB" else "participle", {"helper": helpers[-1].text}
     if verb.tag_ == "VBG" and verb.i and verb.nbor(-1).pos_ in ("ADP", "VERB"):
-        return "ing form", {"helper": verb.nbor(-1).text}
+        return "ing after to" if verb.nbor(-1).lower_ == "to" else "ing form", {
+            "helper": verb.nbor(-1).text
+        }
     if category == "VERB:TENSE" and verb.tag_ in ("VBD", "VBZ", "VBP"):
         return "past" if verb.tag_ == "VBD" else "present", {}
     return None

@@ -74,4 +74,7 @@ class Rewrite:
 def _overlapping(tokens: Tokens, span: tuple[int, int]) -> range:
     """The tokens of a span; for an empty one, the token after it."""
     first = min(bisect_right(tokens.ends, span[0]), len(tokens.ids) - 1)
-    return range(first, max(bisect_left(tokens.ends, span[1]), first) + 1)
+    last = max(bisect_left(tokens.ends, span[1]), first)
+    # T5 spells some words, "a" among them, as a lone space and then letters.
+    spaced = first > 0 and not tokens.text[tokens.offset(first - 1) : tokens.offset(first)].strip()
+    return range(first - spaced, last + 1)

@@ -61,6 +61,7 @@ SENTENCES = {
     "base form": ("After “{helper}”, use the plain verb “{new}”, not “{old}”.", "“{helper}”后面用动词原形“{new}”，不用“{old}”。"),
     "participle": ("After “{helper}”, use the past participle “{new}”, not “{old}”.", "“{helper}”后面用过去分词“{new}”，不用“{old}”。"),
     "ing form": ("After “{helper}”, use the -ing form “{new}”, not “{old}”.", "“{helper}”后面用 -ing 形式“{new}”，不用“{old}”。"),
+    "ing after to": ("This “to” is a preposition, so it takes the -ing form “{new}”, not “{old}”.", "这里的“to”是介词，后面用 -ing 形式“{new}”，不用“{old}”。"),
     "past": ("This needs the past tense: “{new}”, not “{old}”.", "这里要用过去时“{new}”，不用“{old}”。"),
     "present": ("This needs the present tense: “{new}”, not “{old}”.", "这里要用现在时“{new}”，不用“{old}”。"),
     "preposition after": ("Here “{before}” goes with “{new}”, not “{old}”.", "这里“{before}”与“{new}”搭配，不与“{old}”搭配。"),

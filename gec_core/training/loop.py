@@ -122,7 +122,6 @@ def train(kind: type[Recipe[Any]], run: Run) -> Path:
             if done % run.dev_every == 0 or done == steps:
                 progress.write(files.score(done), file=sys.stderr)
     accelerator.wait_for_everyone()
-    accelerator.end_training()
     return files.weights
 
 

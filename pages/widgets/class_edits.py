@@ -33,7 +33,8 @@ def _show_edit(saved: SavedClass, row: Any, *, named: bool) -> None:
     lead, trail = row.lead[-_CONTEXT:], row.trail[:_CONTEXT]
     edit = Edit(len(lead), len(lead + row.original), row.replacement)
     state = "Dismissed" if row.dismissed else "Yours" * row.by_teacher
-    about = " · ".join(filter(None, [row.pupil * named, state, row.kind, row.explanation]))
+    partner = "Goes with another change in this sentence." * row.grouped
+    about = " · ".join(filter(None, [row.pupil * named, state, row.kind, row.explanation, partner]))
     with sentence:
         show_marked(lead + row.original + trail, [] if row.dismissed else [edit], about)
     with controls.container(horizontal=True, horizontal_alignment="right"):

@@ -1,5 +1,6 @@
 """The real path from a model's output to edits, with the output given by the test."""
 
+import math
 from itertools import combinations
 
 import pytest
@@ -124,6 +125,14 @@ def test_a_misspelling_that_the_model_leaves_is_looked_up(check):
 def test_optional_commas_around_a_name_are_dropped_and_the_verb_is_mended(check):
     result = check("Our coach Ines Tarrow have a cold.", "Our coach, Ines Tarrow, has a cold.")
     assert result.corrected == "Our coach Ines Tarrow has a cold."
+
+
+def test_evidence_for_a_word_includes_the_lone_space_that_starts_it(tiny_model):
+    source, output = tiny_model.tokenizer.encode(["the dog", "the x dog"])
+    chances = [1, 0.4, 1, 1, 1]  # ▁the ▁ x ▁dog </s>
+    path = [Step(i, {i: math.log(p)}) for i, p in zip(output.ids, chances, strict=True)]
+    evidence = Rewrite.of(tiny_model.tokenizer, source, path, [0.0] * 3).evidence((4, 4), (4, 6))
+    assert evidence["whole"] == pytest.approx(0.4)
 
 
 def test_a_new_word_takes_the_essays_dialect_and_apostrophe(check):
