@@ -67,11 +67,10 @@ class EnglishCorrector:
         for batch in batch_by_length([len(t.ids) for t in tokens], _BATCH):
             sources = [tokens[index] for index in batch]
             memory = self.model.encode(sources, self.parser)
-            paths = draft_decode(self.model, memory, [source.ids for source in sources])
-            doubts = memory.doubts.split(memory.layout.lengths)
+            ids = [source.ids for source in sources]
+            paths, doubts = draft_decode(self.model, memory, ids), memory.doubts_of(ids)
             for index, source, path, doubt in zip(batch, sources, paths, doubts, strict=True):
-                own = doubt[-len(source.ids) :].tolist()
-                rewrites[index] = Rewrite.of(self.model.tokenizer, source, path, own)
+                rewrites[index] = Rewrite.of(self.model.tokenizer, source, path, doubt)
         return [rewrites[index] for index in range(len(tokens))]
 
     def propose(self, requests: Sequence[Request]) -> list[list[Proposal] | None]:

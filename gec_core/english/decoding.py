@@ -80,8 +80,7 @@ class _Row:
 def draft_decode(
     model: AmrGec, memory: Memory, sources: Sequence[Sequence[int]]
 ) -> list[list[Step]]:
-    doubts = memory.doubts.split(memory.layout.lengths)
-    rows = [_Row(s, d[-len(s) :].tolist()) for s, d in zip(sources, doubts, strict=True)]
+    rows = [_Row(s, d) for s, d in zip(sources, memory.doubts_of(sources), strict=True)]
     state = model.decoder.start(memory.states, memory.layout, max(map(_longest_output, sources)))
     held = rows
     while live := [index for index, row in enumerate(held) if not row.done]:

@@ -23,6 +23,11 @@ class Memory(NamedTuple):
     layout: Layout
     doubts: Tensor  # For each token, the logit that a correction changes it.
 
+    def doubts_of(self, sources: Sequence[Sequence[int]]) -> list[list[float]]:
+        """The doubts of each sentence's own tokens, without the prefix."""
+        rows = zip(self.doubts.split(self.layout.lengths), sources, strict=True)
+        return [row[-len(source) :].tolist() for row, source in rows]
+
 
 class AmrGec(nn.Module):
     def __init__(self, base: Base, settings: dict[str, Any]) -> None:

@@ -27,6 +27,8 @@ def is_rewrite(source: str, output: str) -> bool:
 
 def guard(sentence: str, edits: Sequence[Edit]) -> list[Edit]:
     """Drop edits that touch protected text, or that change only its style."""
+    if not edits:
+        return []
     spans = protected_spans(sentence)
     # Nothing is put between a word and its emoji, nor after an emoji, which ends a sentence.
     emoji = {
