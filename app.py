@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from gec_core.cli.serve import is_loopback
+from pages.widgets.sharing import is_private
 
 st.set_page_config(page_title="Amrite", page_icon="✒️", layout="wide")
 st.html("<style>.stMainBlockContainer {max-width: 78rem; padding-top: 4.2rem}</style>")
 
-pages = [st.Page("pages/write.py", title="Write", default=True)]
-# Saved classes and the computer's own folders are for whoever sits at it.
-if is_loopback(st.get_option("server.address")):
-    pages.append(st.Page("pages/classroom.py", title="Classroom"))
-st.navigation(pages, position="top").run()
+titles = ["Classroom"] * is_private() + ["Graphs", "Speed", "Models"]
+pages = [st.Page(f"pages/{title.lower()}.py", title=title) for title in titles]
+st.navigation(
+    [st.Page("pages/write.py", title="Write", default=True), *pages], position="top"
+).run()

@@ -11,6 +11,7 @@ from gec_core.text.edits import Edit, Result, Unchecked, apply_edits
 from gec_core.text.options import Options
 
 if TYPE_CHECKING:
+    from gec_core.amr.given import GivenGraphs
     from gec_core.amr.graph import Amr
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "apply_edits",
     "check",
     "check_many",
+    "load_graphs",
     "parse",
 ]
 
@@ -33,3 +35,10 @@ def parse(sentence: str) -> "Amr":
     from gec_core.parsing import parse_many
 
     return parse_many([sentence])[0]
+
+
+def load_graphs(penman: str) -> "GivenGraphs":
+    """Another parser's output, with `# ::snt` lines, for the `graphs` of `check`."""
+    from gec_core.amr.given import GivenGraphs
+
+    return GivenGraphs(penman)

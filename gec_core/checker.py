@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from gec_core import engine
 from gec_core.text.edits import Edit, Result, Unchecked, without_groups
@@ -10,6 +11,9 @@ from gec_core.text.guards import at_cut, sure_enough
 from gec_core.text.options import AUTO, SUGGESTIONS, Options, Request
 from gec_core.text.plan import Piece, Plan, plan_check
 from gec_core.text.protected import word_list_pattern
+
+if TYPE_CHECKING:
+    from gec_core.amr.given import GivenGraphs
 
 # What a model made of each sentence. A caller that keeps one rechecks only what changed.
 Memo = MutableMapping[tuple[str, Request], list[Edit] | None]
@@ -30,6 +34,7 @@ def check(
     suggestions: str = "normal",
     explain_in: str = "en",
     words: Iterable[str] = (),
+    graphs: "GivenGraphs | None" = None,
 ) -> Result:
     """Find the errors in an English or Chinese text.
 
@@ -41,10 +46,12 @@ def check(
     """
     listed = (words,) if isinstance(words, str) else tuple(words)
     options = Options(lang, model, dialect, script, suggestions, explain_in, listed)
-    return next(check_many([text], options))
+    return next(check_many([text], options, graphs))
 
 
-def check_many(texts: Iterable[str], options: Options | None = None) -> Iterator[Result]:
+def check_many(
+    texts: Iterable[str], options: Options | None = None, graphs: "GivenGraphs | None" = None
+) -> Iterator[Result]:
     """Check texts in order. Their sentences share batches, so this beats a loop over `check`."""
     options = options or Options()
     waiting: deque[Plan] = deque()
@@ -60,6 +67,8 @@ def check_many(texts: Iterable[str], options: Options | None = None) -> Iterator
 
     for text in texts:
         waiting.append(plan_check(text, options))
+        if graphs:
+            waiting[-1].pieces = [_with_graph(piece, graphs) for piece in waiting[-1].pieces]
         pieces += waiting[-1].pieces
         if len(pieces) >= _ROUND * 3 // 4:
             yield from finish()
@@ -76,6 +85,11 @@ def check_gradually(plan: Plan, options: Options, memo: Memo) -> Iterator[Result
         waiting, size = waiting[size:], min(2 * size, _ROUND // 2)
         if not waiting:
             return
+
+
+def _with_graph(piece: Piece, graphs: "GivenGraphs") -> Piece:
+    graph = graphs.find(piece.request.sentence)
+    return piece._replace(request=piece.request._replace(graph=str(graph))) if graph else piece
 
 
 def _key(piece: Piece, options: Options) -> tuple[str, Request]:

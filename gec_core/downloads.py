@@ -28,6 +28,9 @@ BASE_MODELS = {
     "flan-t5-base": BaseModel(
         "google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", 990
     ),
+    "flan-t5-large": BaseModel(
+        "google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a", 3130
+    ),
     "bert-base-chinese": BaseModel(
         "google-bert/bert-base-chinese", "8f23c25b06e129b6c986331a13d8d025a92cf0ea", 410
     ),

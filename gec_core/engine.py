@@ -1,5 +1,6 @@
 """The loaded models of this process. Each is loaded on first use and then shared."""
 
+import gc
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -47,8 +48,9 @@ class Engine:
 @cache
 def _english(name: str) -> "EnglishCorrector":
     from gec_core.english.corrector import EnglishCorrector
+    from gec_core.runtime.weights import load_trained
 
-    return EnglishCorrector.load(name)
+    return EnglishCorrector.load(load_trained(name))
 
 
 def english_corrector(name: str = MODELS[ENGLISH][0]) -> "EnglishCorrector":
@@ -66,7 +68,14 @@ def load_corrector(name: str) -> Corrector:
 
 @cache
 def _engine(name: str) -> Engine:
-    return Engine(load_corrector(name), Calibration.load(model_file(f"{name}.calibration.json")))
+    calibration = Calibration.load(model_file(f"{name}.calibration.json"))
+    collecting = gc.isenabled()
+    gc.disable()  # Importing makes a million lasting objects, and each collection visits them all.
+    try:
+        return Engine(load_corrector(name), calibration)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def engine(name: str) -> Engine:

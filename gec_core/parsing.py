@@ -34,12 +34,13 @@ def _parse_pieces(pieces: Sequence[str]) -> list[Amr]:
     if not pieces:
         return []
     corrector = english_corrector()
-    model, parser = corrector.model, corrector.parser
+    model, parser = corrector.model, corrector.source.parser
     tokens = model.tokenizer.encode(pieces)
     sketches: dict[int, Amr] = {}
     for batch in batch_by_length([len(t.ids) for t in tokens], _BATCH):
         sources = [tokens[index] for index in batch]
-        sketches |= zip(batch, parser.sketch(sources, *model.read_lower(sources)), strict=True)
+        _, states, layout = model.read_lower(sources)
+        sketches |= zip(batch, parser.sketch(sources, states, layout), strict=True)
     return parser.name([sketches[index] for index in range(len(pieces))])
 
 
@@ -57,4 +58,7 @@ def _join(sentence: str, spans: Sequence[Span], parts: Sequence[Amr]) -> Amr:
         words += [
             Word(text, span.start + start, span.start + end) for text, start, end in part.words
         ]
-    return Amr(sentence, words, nodes or [EMPTY], edges, parts[0].top if len(parts) == 1 else 0)
+    if len(parts) == 1:
+        return Amr(sentence, words, nodes, edges, parts[0].top)
+    joined = f"This long sentence was parsed in {len(parts)} parts, joined by multi-sentence."
+    return Amr(sentence, words, nodes or [EMPTY], edges, repairs=(joined,) * bool(parts))

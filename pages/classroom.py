@@ -5,11 +5,11 @@ import streamlit as st
 from gec_core.classroom.counts import Counts
 from gec_core.classroom.database import default_path
 from gec_core.classroom.store import SavedClass, class_names
-from gec_core.cli.serve import is_loopback
 from gec_core.errors import AmriteError
 from pages.widgets import class_exports, class_intake, class_overview, class_pupils, class_worksheet
 from pages.widgets.actions import act, show_notice
 from pages.widgets.marked import STYLE, plain
+from pages.widgets.sharing import is_private
 
 VIEWS = {
     "Overview": class_overview.show,
@@ -68,7 +68,7 @@ def show_page() -> None:
         class_intake.show_checking(saved)
 
 
-if not is_loopback(st.get_option("server.address")):  # However the page was reached.
+if not is_private():  # However the page was reached.
     st.stop()
 st.html(STYLE)
 st.title("Classroom", anchor=False)

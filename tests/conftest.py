@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from gec_core import engine
 from gec_core.amr.parser import Parser
+from gec_core.english.graph_source import GraphSource
 from gec_core.english.model import AmrGec
 from gec_core.runtime.device import Backend
 from gec_core.runtime.linear import prepare
@@ -48,8 +49,8 @@ def tiny_model(bases, fp32):
 
 
 @pytest.fixture(scope="session")
-def tiny_parser():
-    return tiny.shake(Parser(tiny.PARSER)).eval()
+def tiny_source():
+    return GraphSource(tiny.shake(Parser(tiny.PARSER)).eval())
 
 
 class Scripted:

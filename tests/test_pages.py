@@ -9,7 +9,7 @@ from gec_core.errors import ModelError
 from gec_core.storage import ROOT
 from pages.widgets import editor_service, loading
 
-REQUEST = {"action": "check", "text": "She have one.", "options": {}, "words": []}
+REQUEST = {"action": "check", "text": "She have one.", "options": {}, "models": {}, "words": []}
 
 
 @pytest.fixture(autouse=True)
@@ -19,7 +19,7 @@ def nothing_loaded(monkeypatch):
 
 @pytest.mark.parametrize(
     ("address", "titles"),
-    [("127.0.0.1", ["Write", "Classroom"]), ("0.0.0.0", ["Write"]), (None, ["Write"])],
+    [("127.0.0.1", ["Classroom"]), ("0.0.0.0", []), (None, [])],
 )
 def test_the_classroom_exists_only_on_loopback(monkeypatch, address, titles):
     offered = []
@@ -33,7 +33,7 @@ def test_the_classroom_exists_only_on_loopback(monkeypatch, address, titles):
         lambda pages, **_: offered.extend(pages) or type("Page", (), {"run": list}),
     )
     AppTest.from_file(ROOT / "app.py", default_timeout=30).run()
-    assert offered == titles
+    assert offered == ["Write", *titles, "Graphs", "Speed", "Models"]
 
 
 def test_the_classroom_shows_nothing_if_it_is_reached_without_the_navigation():

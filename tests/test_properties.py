@@ -34,14 +34,14 @@ BITS = [
 
 
 @pytest.fixture(scope="module")
-def engines(bases, fp32, tiny_model, tiny_parser):
+def engines(bases, fp32, tiny_model, tiny_source):
     model = tiny.shake(ChineseModel(bases.bert, tiny.chinese("bert", ["gru"])))
     model.decoders["gru"].op.bias.data[0] = 2
     judge = Judge(bases.bert, model.reader)
     prepare(model, fp32)
     prepare(judge, fp32)
     correctors = {
-        "quick": EnglishCorrector(tiny_model, tiny_parser),
+        "quick": EnglishCorrector(tiny_model, tiny_source),
         "bert-gru": ChineseCorrector(model, "gru", judge),
     }
     return {

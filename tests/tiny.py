@@ -7,7 +7,7 @@ from safetensors.torch import save_file
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 HAN = "我你他们的地得了着过在是很好高兴性学习书本个只买一两见面明天已以经都喝茶朋友去家里后"
-ENGLISH = {"base": "flan-t5-base", "rank": 2, "graph": {"width": 8, "depth": 2, "mask_rate": 0.2}}
+ENGLISH = {"base": "flan-t5-base", "rank": 2, "graph": {"width": 8, "depth": 2}}
 PARSER = {
     "inputs": 16,
     "width": 16,

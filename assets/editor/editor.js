@@ -12,6 +12,7 @@ class Editor {
     this.saved = new Saved(() => ({ ...this.record, draft: this.draft.toJSON() }), (why) => this.say(why, true));
     this.checks = 0; // A newer check ends an older one.
     for (const name of Object.keys(data.examples)) this.part("examples").add(new Option(name));
+    for (const [name, label] of Object.entries(data.englishModels)) this.part("english").add(new Option(label, name));
     for (const name of data.chineseModels) this.part("model").add(new Option(name));
     this.listen();
     this.restore(this.saved.load());
@@ -240,8 +241,8 @@ class Editor {
     }
     const turn = ++this.checks;
     const { options, words } = this.record;
-    const model = options.lang === "en" ? "auto" : options.model;
-    const request = { action: "check", text: draft.send(), options: { ...options, model }, words };
+    const { english, model, ...shared } = options;
+    const request = { action: "check", text: draft.send(), options: shared, models: { en: english, zh: model }, words };
     this.say("Checking…");
     let reply;
     do {

@@ -12,7 +12,7 @@ function blankRecord() {
     words: [],
     hints: false,
     file: { name: "essay", crlf: false, word: false },
-    options: { lang: "auto", dialect: "auto", script: "auto", suggestions: "normal", explain_in: "en", model: "bert-gru" },
+    options: { lang: "auto", dialect: "auto", script: "auto", suggestions: "normal", explain_in: "en", english: "quick", model: "bert-gru" },
   };
 }
 

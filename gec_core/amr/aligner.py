@@ -10,6 +10,7 @@ aligned neighbours wins. Then the other nodes join a neighbour: person joins tea
 
 from collections.abc import Collection, Mapping, Sequence
 
+import regex
 from rapidfuzz.distance import Prefix
 
 from gec_core.amr.graph import Amr, Node
@@ -63,15 +64,17 @@ _CUES = {
 _NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
 # Whom an unmatched node would rather join: the role of its edge to that neighbour.
 _JOINS = (":name", ":unit", ":ARG0-of", ":ARG1-of", ":ARG2-of", ":ARG2", ":op1", ":value")
+_WORDLESS = regex.compile(r"-(?:91|entity|quantity)$|^(?:and|multi-sentence|imperative)$")
 EXACT, DERIVED, CUED, PREFIX, PART = 5, 4, 3, 2, 1
 
 
 def align(
-    graph: Amr, forms: Sequence[Form], derived: Mapping[str, Collection[str]]
+    graph: Amr, forms: Sequence[Form], derived: Mapping[str, Collection[str]], *, guess: bool = True
 ) -> tuple[Amr, list[int]]:
-    """Give every node a word. Also returns the nodes in the order that they were aligned.
+    """Give a word to each node that lacks one. Also returns the order in which they got one.
 
-    `derived` lists, for a lemma, the stems of concepts that it may stand for.
+    `derived` lists, for a lemma, the stems of concepts that it may stand for. Without `guess`,
+    a node stays unaligned unless it matches a word, or is a kind that has no word of its own.
     """
     if not forms:
         return graph, []
@@ -83,14 +86,17 @@ def align(
         {i: score for i, form in enumerate(forms) if (score := _match(node, form, derived))}
         for node in graph.nodes
     ]
-    words = _take_matches(matches, neighbours) or {graph.top: 0}
-    _join_neighbours(graph, forms, words)
+    words = {index: node.word for index, node in enumerate(graph.nodes) if node.word is not None}
+    _take_matches(matches, neighbours, words)
+    if guess and not words:
+        words[graph.top] = 0
+    _join_neighbours(graph, forms, words, guess=guess)
     return graph.aligned([words.get(node) for node in range(len(graph.nodes))]), list(words)
 
 
 def _match(node: Node, form: Form, derived: Mapping[str, Collection[str]]) -> int:
     """How surely `form` is the word of `node`; 0 for not at all."""
-    label, word = stem(node.label), form.text.lower()
+    label, word = stem(node.label), form.text.lower().replace("’", "'")
     spellings = (word, form.lemma)
     if label in (*spellings, form.number) and label not in ("-", "+", "name"):
         return EXACT
@@ -115,9 +121,10 @@ def _match(node: Node, form: Form, derived: Mapping[str, Collection[str]]) -> in
     return PREFIX if shared >= 4 or shared == len(first) == 3 < len(word) < 8 else 0
 
 
-def _take_matches(matches: list[dict[int, int]], neighbours: list[list[int]]) -> dict[int, int]:
+def _take_matches(
+    matches: list[dict[int, int]], neighbours: list[list[int]], words: dict[int, int]
+) -> None:
     """Align the surest node first, again and again. Only a PART match shares a word."""
-    words: dict[int, int] = {}
     while True:
         taken = set(words.values())
         best: tuple[tuple[float, ...], int, int] | None = None
@@ -141,17 +148,22 @@ def _take_matches(matches: list[dict[int, int]], neighbours: list[list[int]]) ->
                 if best is None or rank > best[0]:
                     best = (rank, node, word)
         if best is None:
-            return words
+            return
         words[best[1]] = best[2]
 
 
-def _join_neighbours(graph: Amr, forms: Sequence[Form], words: dict[int, int]) -> None:
+def _join_neighbours(
+    graph: Amr, forms: Sequence[Form], words: dict[int, int], *, guess: bool
+) -> None:
     def preference(role: str) -> int:
         return _JOINS.index(role) if role in _JOINS else len(_JOINS)
 
     # Each option is (node, the neighbour to join): children by role, and last the parents.
     options = [(e.source, e.target) for e in sorted(graph.edges, key=lambda e: preference(e.role))]
     options += [(edge.target, edge.source) for edge in graph.edges]
+    if not guess:
+        heads = {edge.source for edge in graph.edges if edge.role in _JOINS}
+        options = [o for o in options if o[0] in heads or _WORDLESS.search(graph.nodes[o[0]].label)]
     while option := next((o for o in options if o[0] not in words and o[1] in words), None):
         node, word = option[0], words[option[1]]
         if graph.nodes[node].label in ("and", "multi-sentence"):

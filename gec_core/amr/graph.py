@@ -15,14 +15,14 @@ from typing import NamedTuple
 import penman
 from penman.models.amr import model as amr_model
 
-from gec_core.errors import InputError
-from gec_core.text.words import Word, split_words
+from gec_core.text.words import Word
 
 
 class Node(NamedTuple):
     label: str
     constant: bool = False
     word: int | None = None  # An index into the graph's words.
+    name: str = ""  # Its place in the PENMAN text that it was read from, if any.
 
 
 class Edge(NamedTuple):
@@ -48,6 +48,7 @@ class Amr:
     nodes: Sequence[Node]
     edges: Sequence[Edge]
     top: int = 0
+    repairs: tuple[str, ...] = ()  # What had to be mended or made up, in plain words.
 
     def variables(self) -> list[str]:
         """Each node's name in PENMAN. A constant stands for itself."""
@@ -77,13 +78,16 @@ class Amr:
 
         return str(penman.format(penman.Tree(write(self.top)), indent=4))
 
-    def __str__(self) -> str:
-        names = self.variables()
-        places = list(names)
+    def places(self) -> list[str]:
+        """Each node's variable. A constant goes by its parent's, with its role: `p:polarity`."""
+        places = self.variables()
         for edge in self.edges:
             if self.nodes[edge.target].constant:
-                places[edge.target] = names[edge.source] + edge.role
-        pairs = zip(places, self.nodes, strict=True)
+                places[edge.target] = places[edge.source] + edge.role
+        return places
+
+    def __str__(self) -> str:
+        pairs = zip(self.places(), self.nodes, strict=True)
         comments = {
             "snt": self.sentence.split(),
             "tok": ["".join(word.text.split()) for word in self.words],
@@ -97,33 +101,3 @@ class Amr:
     def aligned(self, words: Sequence[int | None]) -> "Amr":
         nodes = [node._replace(word=word) for node, word in zip(self.nodes, words, strict=True)]
         return replace(self, nodes=nodes)
-
-
-def read_graphs(text: str) -> list[Amr]:
-    """Read PENMAN graphs with `# ::snt` comments. They come unaligned and without `:wiki`."""
-    try:
-        return [_from_tree(tree) for tree in penman.iterparse(text)]
-    except (penman.DecodeError, RecursionError) as error:
-        raise InputError(f"This is not valid PENMAN: {error}") from error
-
-
-def _from_tree(tree: penman.Tree) -> Amr:
-    defined = tree.nodes()
-    index = {variable: number for number, (variable, _) in enumerate(defined)}
-    nodes = [Node(_bare(dict(branches).get("/") or "thing")) for _, branches in defined]
-    edges = []
-    for source, (_, branches) in enumerate(defined):
-        for role, target in branches:
-            if role in ("/", ":wiki") or target is None:
-                continue
-            name = _bare(target if isinstance(target, str) else target[0])
-            if name not in index:
-                nodes.append(Node(name, constant=True))
-            edges.append(Edge(source, _bare(role), index.get(name, len(nodes) - 1)))
-    sentence = tree.metadata.get("snt", "")
-    return Amr(sentence, split_words(sentence), nodes, edges)
-
-
-def _bare(symbol: str) -> str:
-    """Without an alignment marker such as `~e.4`."""
-    return symbol if symbol.endswith('"') else symbol.rsplit("~", 1)[0]

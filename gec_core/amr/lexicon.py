@@ -9,6 +9,7 @@ The parser predicts templates, not concepts, so that it can parse words it has n
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import regex
@@ -74,6 +75,11 @@ def is_constant(template: str) -> bool:
 class Lexicon:
     roots: dict[str, str]  # From a lemma to the stem of its usual concept: death → die.
     frames: frozenset[str]  # The numbered concepts that exist.
+
+    @cached_property
+    def derived(self) -> dict[str, tuple[str]]:
+        """The roots, as the aligner takes them."""
+        return {lemma: (root,) for lemma, root in self.roots.items()}
 
     def _stems(self, form: Form) -> dict[str, str]:
         root = self.roots.get(form.lemma) or form.lemma.removesuffix("ly")

@@ -6,6 +6,7 @@ reentrancies. So every graph is connected, and every node has a word.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from torch import Tensor, nn
 from gec_core.amr.graph import Amr, Edge, Node
 from gec_core.amr.lexicon import Lexicon, is_constant, word_forms
 from gec_core.amr.network import ParserNetwork, word_features, word_tokens
+from gec_core.runtime.device import Backend
 from gec_core.runtime.packing import Layout
 from gec_core.runtime.t5_tokens import Tokens
 from gec_core.runtime.weights import Trained
@@ -26,6 +28,7 @@ _OR = "\n"  # Separates the alternative templates in the label of a sketch's nod
 
 class Parser(nn.Module):
     constant: Tensor
+    fast = False
 
     def __init__(self, settings: dict[str, Any]) -> None:
         super().__init__()
@@ -44,6 +47,14 @@ class Parser(nn.Module):
         parser.load_state_dict(trained.tensors)
         return parser.eval()
 
+    def ready_for(self, backend: Backend) -> "Parser":
+        """For inference: where bf16 is fast, keep the matrices in it, as training computed."""
+        self.fast = backend.fast_bf16
+        for module in self.modules() if self.fast else ():
+            if isinstance(module, nn.Linear | nn.LSTM):
+                module.bfloat16()
+        return self.to(backend.device)
+
     @torch.no_grad()
     def sketch(
         self, sentences: Sequence[Tokens], states: Sequence[Tensor], layout: Layout
@@ -59,13 +70,18 @@ class Parser(nn.Module):
         prefix = layout.lengths[0] - len(sentences[0].ids)
         spans = [word_tokens(s, graph.words) for s, graph in zip(sentences, graphs, strict=True)]
         words = Layout([len(graphs[index].words) for index in worded], layout.device)
-        slots = self.network.read(word_features(states, layout, prefix, spans), words)
-        scores = self.network.template(slots).log_softmax(dim=-1)
+        features = word_features(states, layout, prefix, spans)
+        precision = partial(torch.autocast, layout.device.type, torch.bfloat16, self.fast)
+        with precision():
+            slots = self.network.read(features, words)
+            scores = self.network.template(slots).float().log_softmax(dim=-1)
 
         word, slot = self._present(scores, words).nonzero(as_tuple=True)
         choices = self._rank_templates(scores[word, slot], words.rows[word])
         nodes = Layout(words.rows[word].bincount().tolist(), layout.device)
-        pairs = self.network.relate(slots[word, slot], choices[:, 0], words.columns[word], nodes)
+        with precision():
+            places = words.columns[word]
+            pairs = self.network.relate(slots[word, slot], choices[:, 0], places, nodes)
         role_scores = pairs.role.softmax(dim=-1)
         sureness, roles = role_scores[..., 1:].max(dim=-1)
         parents = pairs.parent.log_softmax(dim=1) + 0.5 * (sureness + 1e-9).log()
@@ -73,7 +89,7 @@ class Parser(nn.Module):
 
         found = (
             Node(_OR.join(self.templates[i] for i in ids), is_constant(self.templates[ids[0]]), at)
-            for ids, at in zip(choices.tolist(), words.columns[word].tolist(), strict=True)
+            for ids, at in zip(choices.tolist(), places.tolist(), strict=True)
         )
         for row, (index, count) in enumerate(zip(worded, nodes.lengths, strict=True)):
             graph = replace(graphs[index], nodes=[next(found) for _ in range(count)])

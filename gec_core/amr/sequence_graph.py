@@ -18,6 +18,12 @@ FORWARD, BACKWARD = "forward", "backward"
 class SequenceGraph:
     size: int  # Its nodes are the tokens 0 to size - 1.
     edges: Sequence[Edge]
+    masked_nodes: frozenset[int] = frozenset()
+    masked_edges: frozenset[int] = frozenset()  # Indexes into `edges`.
+
+
+def is_amr(edge: Edge) -> bool:
+    return edge.role not in (FORWARD, BACKWARD)
 
 
 def sequence_graph(tokens: Tokens, amr: Amr | None) -> SequenceGraph:

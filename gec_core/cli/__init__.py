@@ -1,13 +1,15 @@
 """The `amrite` command. Each subcommand imports what it needs only when it runs."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from gec_core.cli import bench, check, evaluate, report, serve, train
+from gec_core.cli import bench, check, evaluate, experiment, report, serve, train
 from gec_core.errors import AmriteError
 
 
@@ -19,12 +21,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=version("amrite"))
     serve.add_options(parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (check, report, train, evaluate, bench):
+    for module in (check, report, train, evaluate, experiment, bench):
         module.add_commands(commands.add_parser)
     given = list(sys.argv[1:] if arguments is None else arguments)
     args = parser.parse_args(given, argparse.Namespace(given=given))
     if isinstance(sys.stdout, io.TextIOWrapper):  # Text leaves as it came, on any system.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    atexit.register(gc.freeze)  # Or Python takes half a second to sweep up before it ends.
     try:
         return int(args.run(args))
     except BrokenPipeError:  # The reader has had enough, as `head` does.

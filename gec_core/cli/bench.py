@@ -1,30 +1,65 @@
 """`amrite bench`."""
 
-import json
-from argparse import Namespace
+from argparse import Namespace, RawDescriptionHelpFormatter
 from pathlib import Path
 
-from gec_core.cli.common import AddCommand, emit, positive
+from tqdm import tqdm
+
+from gec_core.cli.common import AddCommand, emit_record, positive
 from gec_core.corpora import read_pairs
+from gec_core.errors import InputError
+
+_BENCHMARKS = """benchmarks:
+  english  decoders and stages; with FILE, also peers, whole essays and training
+  chinese  the six architectures; with FILE, also a peer, whole essays and training
+  start    the command and the app, from a cold start
+  check    one essay through the library, with its memory; needs FILE
+  class    a class's zip through `amrite report`, and a saved class; needs FILE"""
 
 
 def add_commands(add: AddCommand) -> None:
-    parser = add("bench", help="measure speed", description="Time essays made from a corpus.")
-    parser.add_argument("what", choices=("check", "class"), help="one essay, or a whole class")
+    parser = add(
+        "bench",
+        help="measure speed",
+        description="Measure speed on this machine. Peers need `pip install amrite[bench]`.",
+        epilog=_BENCHMARKS,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("what", choices=[line.split()[0] for line in _BENCHMARKS.split("\n")[1:]])
     parser.add_argument(
-        "corpus", type=Path, metavar="FILE", help="JSON lines of source and targets"
+        "corpus", type=Path, nargs="?", metavar="FILE", help="JSON lines of source and targets"
     )
     parser.add_argument(
-        "--size", type=positive, help="default: 300 words, or 500 Chinese characters"
+        "--size", type=positive, help="for check and class (default: 300 words, or 500 characters)"
     )
     parser.add_argument("--out", type=Path, metavar="PATH", help="write the JSON here")
     parser.set_defaults(run=_bench)
 
 
 def _bench(args: Namespace) -> int:
-    from gec_core.benchmark.essays import time_check, time_class
+    if args.what in ("check", "class") and not args.corpus:
+        raise InputError(f"`amrite bench {args.what}` needs a FILE to make essays from.")
+    text = [pair.source for pair in read_pairs(args.corpus)] if args.corpus else []
+    if args.corpus and not text:
+        raise InputError(f"{args.corpus} holds no sentences.")
+    from gec_core.benchmark import chinese, english, essays, start
 
-    measure = time_check if args.what == "check" else time_class
-    figures = measure([pair.source for pair in read_pairs(args.corpus)], args.size)
-    emit([json.dumps({"corpus": args.corpus.name} | figures, indent=1) + "\n"], args.out)
+    with tqdm(unit=" runs", delay=2, mininterval=5, leave=False) as progress:
+
+        def tell(name: str) -> None:
+            progress.set_description(name, refresh=False)
+            progress.update()
+
+        figures = {
+            "english": lambda: (
+                english.time_english(text, tell) if text else english.time_decoders(tell)
+            ),
+            "chinese": lambda: (
+                chinese.time_chinese(text, tell) if text else chinese.time_architectures(tell)
+            ),
+            "start": lambda: start.time_start(tell),
+            "check": lambda: essays.time_check(text, args.size),
+            "class": lambda: essays.time_class(text, args.size),
+        }[args.what]()
+    emit_record({"corpus": args.corpus and args.corpus.name} | figures, args.out)
     return 0

@@ -11,7 +11,16 @@ import regex
 from tqdm import tqdm
 
 from gec_core.checker import check_many
-from gec_core.cli.common import AddCommand, add_check_options, check_options, emit, warn
+from gec_core.cli.common import (
+    AddCommand,
+    add_check_options,
+    add_graphs_option,
+    check_options,
+    emit,
+    given_graphs,
+    warn,
+    warn_of_unused,
+)
 from gec_core.documents.essay import read_essay, suffix
 from gec_core.documents.source import LARGEST_FILE, read_bytes
 from gec_core.errors import InputError
@@ -33,6 +42,7 @@ def add_commands(add: AddCommand) -> None:
     parser = add("check", help="correct essays", description="Correct .txt, .docx and .pdf files.")
     _add_files(parser, "+")
     add_check_options(parser)
+    add_graphs_option(parser)
     parser.add_argument(
         "--format",
         choices=("text", "json", "m2", "docx"),
@@ -83,7 +93,7 @@ def _read(args: Namespace) -> tuple[list[Input], bool]:
 
 
 def _check(args: Namespace) -> int:
-    options = check_options(args)
+    options, graphs = check_options(args), given_graphs(args)
     if args.format == "docx" and (not args.out or len(args.files) > 1 or args.lines):
         raise InputError(
             "--format docx needs one whole FILE and --out PATH. For many, use `amrite report`."
@@ -92,7 +102,7 @@ def _check(args: Namespace) -> int:
     if refused and not inputs:
         return 1
     results = tqdm(
-        check_many((item.text for item in inputs), options),
+        check_many((item.text for item in inputs), options, graphs),
         total=len(inputs),
         delay=10,
         leave=False,
@@ -109,6 +119,7 @@ def _check(args: Namespace) -> int:
         _tell_unchecked(inputs[0], result)
     else:
         emit(_formatted(inputs, results, args), args.out)
+    warn_of_unused(args, graphs)
     return refused
 
 

@@ -1,15 +1,22 @@
 """Options and output that several subcommands share."""
 
+import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
+from gec_core import load_graphs
 from gec_core.documents.source import decode, read_bytes
 from gec_core.errors import InputError
 from gec_core.storage import write_whole
 from gec_core.text.options import CHOICES, Options
 
+if TYPE_CHECKING:
+    from gec_core.amr.given import GivenGraphs
+
+Value = TypeVar("Value")
 AddCommand = Callable[..., ArgumentParser]
 _HELP = {
     "lang": "the language to check",
@@ -41,12 +48,35 @@ def add_check_options(parser: ArgumentParser) -> None:
     )
 
 
-def check_options(args: Namespace) -> Options:
+def _read_option(path: Path, read: Callable[[str], Value]) -> Value:
     try:
-        words = decode(read_bytes(args.words)).splitlines() if args.words else []
+        return read(decode(read_bytes(path)))
     except InputError as error:
-        raise InputError(f"{args.words}: {error}") from error
+        raise InputError(f"{path}: {error}") from error
+
+
+def check_options(args: Namespace) -> Options:
+    words = _read_option(args.words, str.splitlines) if args.words else []
     return Options(**{name: getattr(args, name) for name in CHOICES}, words=tuple(words))
+
+
+def add_graphs_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--graphs",
+        type=Path,
+        metavar="FILE",
+        help="PENMAN graphs with # ::snt lines, to use in place of our parser's",
+    )
+
+
+def given_graphs(args: Namespace) -> "GivenGraphs | None":
+    return _read_option(args.graphs, load_graphs) if args.graphs else None
+
+
+def warn_of_unused(args: Namespace, graphs: "GivenGraphs | None") -> None:
+    if graphs and (unused := list(graphs.unused())):
+        share = f"{len(unused):,} of {len(graphs.graphs):,} graphs matched no sentence"
+        warn(args.graphs, f"{share}. The first is for: {unused[0].sentence}")
 
 
 def warn(name: object, reason: object) -> None:
@@ -60,3 +90,7 @@ def emit(parts: Iterable[str], out: Path | None) -> None:
     else:
         for part in parts:
             print(part, end="", flush=True)
+
+
+def emit_record(record: object, out: Path | None) -> None:
+    emit([json.dumps(record, indent=1, ensure_ascii=False) + "\n"], out)

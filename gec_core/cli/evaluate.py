@@ -1,15 +1,15 @@
 """`amrite evaluate`."""
 
-import json
 from argparse import Namespace, RawDescriptionHelpFormatter
 from pathlib import Path
 
-from gec_core.cli.common import AddCommand, add_check_options, check_options, emit
+from gec_core.cli.common import AddCommand, add_check_options, check_options, emit_record
 
 _MEASURES = """measures, and the GOLD file that each reads:
   errant         ERRANT F0.5, overall and by type; JSON lines of source and targets
   m2             MaxMatch F0.5; an M2 file
   smatch         Smatch; PENMAN graphs with their sentences
+  alignments     the aligner's F1; JSON lines of nodes and tokens, beside their graphs
   characters     Chinese F0.5 and BLEU-4 by character; JSON lines
   false-alarms   the share of correct sentences that are flagged; JSON lines
   architectures  the Chinese models' own outputs, greedy and beam, by length; JSON lines"""
@@ -50,5 +50,5 @@ def _evaluate(args: Namespace) -> int:
     from gec_core.evaluation.measures import Task, measure
 
     scores = measure(args.measure, Task(args.gold, args.output, check_options(args), args.weights))
-    emit([json.dumps(scores, indent=1, ensure_ascii=False) + "\n"], args.out)
+    emit_record(scores, args.out)
     return 0

@@ -6,7 +6,13 @@ from argparse import Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from gec_core.cli.common import AddCommand, positive
+from gec_core.cli.common import (
+    AddCommand,
+    add_graphs_option,
+    given_graphs,
+    positive,
+    warn_of_unused,
+)
 
 
 def add_commands(add: AddCommand) -> None:
@@ -27,6 +33,7 @@ def add_commands(add: AddCommand) -> None:
     parser.add_argument(
         "--init", type=Path, metavar="WEIGHTS", help="start from these, shipped ones too"
     )
+    add_graphs_option(parser)
     parser.add_argument("--steps", type=positive, help="default: one pass over the data")
     parser.add_argument("--rate", type=float, help="the peak learning rate (default: the recipe's)")
     parser.add_argument("--seed", type=int, default=0)
@@ -65,7 +72,10 @@ def _train(args: Namespace) -> int:
     if args.processes > 1 and not launched():
         return relaunch(args.given, args.processes)
     args.out = args.out or Path("runs", args.recipe)
-    start(Run(**{field.name: getattr(args, field.name) for field in fields(Run)}))
+    given = vars(args) | {"graphs": given_graphs(args)}
+    run = Run(**{field.name: given[field.name] for field in fields(Run)})
+    start(run)
+    warn_of_unused(args, run.graphs)
     if launched():  # All is saved. Tearing down torch's process group can hang, so skip it.
         sys.stderr.flush()
         os._exit(0)

@@ -7,12 +7,14 @@ from typing import Any
 
 import errant
 import regex
+from rapidfuzz.distance import Levenshtein
 from spacy.tokens import Doc, Span
 
 from gec_core.spacy_model import load_spacy
 from gec_core.text.dialect import is_word
 
 SPACING = "R:ORTH"
+_MOVED_OVER = 4  # Changes with no more tokens than this between them may be one move.
 _MISLED = ("R:MORPH", "R:SPELL", "R:OTHER", "R:NOUN", "R:VERB", "R:NOUN:NUM")
 _JOINED_BEFORE = regex.compile(r"[\p{L}']+$", regex.REVERSE)
 _JOINED_AFTER = regex.compile(r"[\p{L}']+")
@@ -27,6 +29,7 @@ class Difference:
     new: Span
     old_chars: tuple[int, int]
     new_chars: tuple[int, int]
+    texts: tuple[str, str]  # The two sentences.
 
     @property
     def category(self) -> str:
@@ -35,11 +38,11 @@ class Difference:
 
     @property
     def old_text(self) -> str:
-        return self.old.doc.text[slice(*self.old_chars)]
+        return self.texts[0][slice(*self.old_chars)]
 
     @property
     def new_text(self) -> str:
-        return self.new.doc.text[slice(*self.new_chars)]
+        return self.texts[1][slice(*self.new_chars)]
 
 
 @cache
@@ -47,10 +50,23 @@ def annotator() -> Any:
     return errant.load("en", load_spacy())
 
 
+def differences_of(pairs: Sequence[tuple[str, str]]) -> list[list[Difference]]:
+    docs = iter(tag([text for pair in pairs for text in pair]))
+    return [differences(next(docs), next(docs)) for _ in pairs]
+
+
+def tag(texts: Sequence[str]) -> list[Doc]:
+    return list(load_spacy().pipe(texts, batch_size=64)) if texts else []
+
+
 def differences(source: Doc, target: Doc) -> list[Difference]:
     """Edits in order, which together turn one text exactly into the other."""
-    whole = annotator().annotate(source, target)
-    edits = [part for edit in whole for part in _comma_apart(source, target, edit)]
+    texts = source.text, target.text
+    edits = [
+        annotator().import_edit(source, target, part, min=False)
+        for span in _changed_spans(source, target)
+        for part in _comma_apart(source, target, span)
+    ]
     found: list[Difference] = []
     done = (0, 0)
     for edit, following in zip(edits, [*edits[1:], None], strict=False):
@@ -60,20 +76,34 @@ def differences(source: Doc, target: Doc) -> list[Difference]:
         old, new = source[edit.o_start : edit.o_end], target[edit.c_start : edit.c_end]
         old_chars = _chars(source, edit.o_start, edit.o_end, space_after=not touches)
         new_chars = _chars(target, edit.c_start, edit.c_end, space_after=not touches)
-        found.append(Difference(_type(edit.type, old, new), old, new, old_chars, new_chars))
+        found.append(Difference(_type(edit.type, old, new), old, new, old_chars, new_chars, texts))
         done = (edit.o_end, edit.c_end)
     found += _spacing(source, target, done, len(source))
     return list(_merge_overlaps([_whole_words(_trim(difference)) for difference in found]))
 
 
-def _comma_apart(source: Doc, target: Doc, edit: Any) -> list[Any]:
+def _changed_spans(source: Doc, target: Doc) -> Iterator[list[int]]:
+    """ERRANT's edits, as token offsets. Its aligner is slow, so it sees only what differs."""
+    steps = Levenshtein.opcodes(*(doc.to_array("ORTH").tolist() for doc in (source, target)))
+    stretches: list[list[int]] = []
+    for step in (step for step in steps if step.tag != "equal"):
+        if stretches and step.src_start - stretches[-1][1] <= _MOVED_OVER:
+            stretches[-1][1::2] = step.src_end, step.dest_end
+        else:
+            stretches.append([step.src_start, step.src_end, step.dest_start, step.dest_end])
+    for old, old_end, new, new_end in stretches:
+        old, new = (old - 1, new - 1) if old and new else (old, new)
+        alignment = annotator().align(source[old : old_end + 1], target[new : new_end + 1])
+        for edit in annotator().merge(alignment):
+            yield [old + edit.o_start, old + edit.o_end, new + edit.c_start, new + edit.c_end]
+
+
+def _comma_apart(source: Doc, target: Doc, span: list[int]) -> list[list[int]]:
     """ERRANT may join a new comma to the mended word after it. They are two lessons."""
-    old, new = edit.o_toks, edit.c_toks
-    if not (len(old) and len(new) > 1 and new[0].text == "," and not old[0].is_punct):
-        return [edit]
-    comma = [edit.o_start, edit.o_start, edit.c_start, edit.c_start + 1]
-    rest = [edit.o_start, edit.o_end, edit.c_start + 1, edit.c_end]
-    return [annotator().import_edit(source, target, span, min=False) for span in (comma, rest)]
+    old, old_end, new, new_end = span
+    if old < old_end and new_end - new > 1 and target[new].text == "," and not source[old].is_punct:
+        return [[old, old, new, new + 1], [old, old_end, new + 1, new_end]]
+    return [span]
 
 
 def _type(errant_type: str, old: Span, new: Span) -> str:
@@ -110,7 +140,9 @@ def _spacing(source: Doc, target: Doc, start: tuple[int, int], end: int) -> Iter
                 _chars(source, i + 1, i + 1, space_after=True),
                 _chars(target, j + 1, j + 1, space_after=True),
             )
-            yield Difference(SPACING, source[i : i + 2], target[j : j + 2], *spans)
+            yield Difference(
+                SPACING, source[i : i + 2], target[j : j + 2], *spans, (source.text, target.text)
+            )
 
 
 def _shift(difference: Difference, start: int, end: int) -> Difference:
@@ -133,13 +165,13 @@ def _trim(difference: Difference) -> Difference:
 def _whole_words(difference: Difference) -> Difference:
     """To ERRANT "don't" is two tokens; to a reader it is one word."""
     texts = (difference.old_text, difference.new_text)
-    sentence, (start, end) = difference.old.doc.text, difference.old_chars
+    sentence, (start, end) = difference.texts[0], difference.old_chars
     before = any(_JOINED_AFTER.match(t) for t in texts) and _JOINED_BEFORE.search(
         sentence, 0, start
     )
     after = any(_JOINED_BEFORE.search(t) for t in texts) and _JOINED_AFTER.match(sentence, end)
     left, right = before[0].lstrip("'") if before else "", after[0].rstrip("'") if after else ""
-    target, (new_start, new_end) = difference.new.doc.text, difference.new_chars
+    target, (new_start, new_end) = difference.texts[1], difference.new_chars
     left = left if target.endswith(left, 0, new_start) else ""
     right = right if target.startswith(right, new_end) else ""
     return _shift(difference, -len(left), len(right))

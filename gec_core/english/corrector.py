@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import regex
-import torch
 from spacy.tokens import Token
 
-from gec_core.amr.parser import Parser
+from gec_core.amr.reading import read_graphs
 from gec_core.downloads import base_folder
-from gec_core.english.annotation import Difference, differences
-from gec_core.english.decoding import draft_decode
+from gec_core.english.annotation import Difference, differences_of
+from gec_core.english.decoding import rewrite_all
+from gec_core.english.drafting import trusting_decode
+from gec_core.english.graph_source import GraphSource
 from gec_core.english.groups import group_numbers
 from gec_core.english.guards import in_dialect, is_unsafe
 from gec_core.english.model import AmrGec
@@ -22,9 +23,7 @@ from gec_core.english.spelling import mend_spelling
 from gec_core.english.wording import explain
 from gec_core.runtime.device import choose_backend
 from gec_core.runtime.linear import prepare
-from gec_core.runtime.packing import batch_by_length
-from gec_core.runtime.weights import Base, load_trained
-from gec_core.spacy_model import load_spacy
+from gec_core.runtime.weights import Base, Trained
 from gec_core.text.calibration import Proposal
 from gec_core.text.dialect import AMERICAN, is_word, respell
 from gec_core.text.edits import Edit
@@ -34,7 +33,6 @@ from gec_core.text.options import Request
 from gec_core.text.view import View
 from gec_core.text.words import split_words
 
-_BATCH = 1024  # Token places; the decoder's cache takes about 0.2 MB for each.
 _STRAIGHT = str.maketrans("‘’´“”„", "'''\"\"\"")
 _HEADING = 5  # A line of fewer words than this needs no full stop.
 
@@ -48,37 +46,27 @@ def _plain(char: str) -> str:
 
 
 class EnglishCorrector:
-    def __init__(self, model: AmrGec, parser: Parser) -> None:
-        self.model, self.parser = model, parser
+    def __init__(self, model: AmrGec, source: GraphSource) -> None:
+        self.model, self.source = model, source
 
     @classmethod
-    def load(cls, name: str) -> "EnglishCorrector":
-        trained, backend = load_trained(name), choose_backend()
-        model = AmrGec(Base(base_folder(trained.settings["base"])), trained.settings)
+    def load(cls, trained: Trained) -> "EnglishCorrector":
+        settings, backend = trained.settings, choose_backend()
+        model = AmrGec(Base(base_folder(settings["base"])), settings)
         model.load_state_dict(trained.tensors)
         prepare(model, backend)
-        return cls(model, Parser.from_trained(load_trained("parser")).to(backend.device))
-
-    @torch.no_grad()
-    def rewrite(self, sentences: Sequence[str]) -> list[Rewrite]:
-        """The model's own output."""
-        tokens = self.model.tokenizer.encode(sentences)
-        rewrites = {}
-        for batch in batch_by_length([len(t.ids) for t in tokens], _BATCH):
-            sources = [tokens[index] for index in batch]
-            memory = self.model.encode(sources, self.parser)
-            ids = [source.ids for source in sources]
-            paths, doubts = draft_decode(self.model, memory, ids), memory.doubts_of(ids)
-            for index, source, path, doubt in zip(batch, sources, paths, doubts, strict=True):
-                rewrites[index] = Rewrite.of(self.model.tokenizer, source, path, doubt)
-        return [rewrites[index] for index in range(len(tokens))]
+        return cls(model, GraphSource.load(settings, backend))
 
     def propose(self, requests: Sequence[Request]) -> list[list[Proposal] | None]:
         """The proposals for each sentence, or None where the model wrote another sentence."""
         views = [View.of(request.sentence, _plain, space=" ") for request in requests]
-        rewrites = mend_spelling(
-            self.model, self.parser, self.rewrite([view.text for view in views])
+        graphs = self.source.preferring(
+            (view.text, read_graphs(request.graph)[0])
+            for view, request in zip(views, requests, strict=True)
+            if request.graph
         )
+        sentences = [view.text for view in views]
+        rewrites = rewrite_all(self.model, sentences, graphs, trusting_decode, mend_spelling)
         found: list[list[Proposal] | None] = [
             None if is_rewrite(r.source.text, r.output.text) else [] for r in rewrites
         ]
@@ -87,12 +75,8 @@ class EnglishCorrector:
             for index, rewrite in enumerate(rewrites)
             if found[index] is not None and "" != rewrite.source.text != rewrite.output.text != ""
         ]
-        texts = (
-            text for i in changed for text in (rewrites[i].source.text, rewrites[i].output.text)
-        )
-        docs = load_spacy().pipe(texts, batch_size=64)
-        for index in changed:
-            split = differences(next(docs), next(docs))
+        pairs = [(rewrites[index].source.text, rewrites[index].output.text) for index in changed]
+        for index, split in zip(changed, differences_of(pairs), strict=True):
             found[index] = _proposals(requests[index], views[index], rewrites[index], split)
         for request, proposals in zip(requests, found, strict=True):
             if request.chosen and proposals is not None:

@@ -1,19 +1,31 @@
 """AMR-GEC: Flan-T5's encoder, the graph encoder, and Flan-T5's decoder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
-from gec_core.amr.graph import Amr
-from gec_core.amr.parser import Parser
-from gec_core.amr.sequence_graph import sequence_graph
+from gec_core.amr.sequence_graph import SequenceGraph
 from gec_core.english.graph_encoder import GraphEncoder
 from gec_core.runtime.packing import Layout, pack_ids
 from gec_core.runtime.t5 import START, Decoder, DecoderState, LowerEncoder, UpperEncoder
 from gec_core.runtime.t5_tokens import T5Tokenizer, Tokens
 from gec_core.runtime.weights import Base
+
+
+class Lower(NamedTuple):
+    """What the frozen lower encoder made of the prefix and each sentence."""
+
+    rows: list[list[int]]
+    states: list[Tensor]  # Layer by layer.
+    layout: Layout
+
+
+# Gives each sentence's graph. It may read the lower states, to save a pass of its own.
+Graphs = Callable[[Sequence[Tokens], Lower], Sequence[SequenceGraph]]
 
 
 class Memory(NamedTuple):
@@ -28,6 +40,14 @@ class Memory(NamedTuple):
         rows = zip(self.doubts.split(self.layout.lengths), sources, strict=True)
         return [row[-len(source) :].tolist() for row, source in rows]
 
+    def select(self, rows: Sequence[int]) -> "Memory":
+        lengths = self.layout.lengths
+        states, doubts = (
+            torch.cat([parts[row] for row in rows])
+            for parts in (self.states.split(lengths), self.doubts.split(lengths))
+        )
+        return Memory(states, Layout([lengths[row] for row in rows], self.layout.device), doubts)
+
 
 class AmrGec(nn.Module):
     def __init__(self, base: Base, settings: dict[str, Any]) -> None:
@@ -36,33 +56,38 @@ class AmrGec(nn.Module):
         self.tokenizer = T5Tokenizer(base.folder)
         self.lower = LowerEncoder(base)
         self.upper = UpperEncoder(base, settings["rank"])
-        self.graph = GraphEncoder(width, **settings["graph"]) if settings["graph"] else None
+        self.graph = GraphEncoder(width, settings["graph"]) if settings["graph"] else None
         self.detector = nn.Linear(width, 1)
         self.decoder = Decoder(base, settings["rank"])
 
-    def read_lower(self, sentences: Sequence[Tokens]) -> tuple[list[Tensor], Layout]:
-        return self.lower([self.tokenizer.prefix + sentence.ids for sentence in sentences])
+    def read_lower(self, sentences: Sequence[Tokens]) -> Lower:
+        rows = [self.tokenizer.prefix + sentence.ids for sentence in sentences]
+        return Lower(rows, *self.lower(rows))
 
-    def encode(self, sentences: Sequence[Tokens], graphs: Parser | Sequence[Amr | None]) -> Memory:
-        """Read sentences with the given `graphs`, or with those that a parser finds.
+    def encode(self, sentences: Sequence[Tokens], graphs: Graphs | None) -> Memory:
+        """Without `graphs`, the graph encoder is left out."""
+        lower = self.read_lower(sentences)
 
-        The parser reads the frozen lower layers, so it costs no second pass through T5.
-        """
-        lower, layout = self.read_lower(sentences)
-        states = self.upper(lower[-1], layout)
-        if self.graph:
-            amrs = graphs.sketch(sentences, lower, layout) if isinstance(graphs, Parser) else graphs
-            joined = [sequence_graph(*pair) for pair in zip(sentences, amrs, strict=True)]
-            states = self.graph(states, layout, joined)
-        return Memory(states, layout, self.detector(states)[:, 0])
+        def join(states: Tensor, *, early: bool) -> Tensor:
+            if self.graph and graphs and self.graph.early == early:
+                return self.graph(states, lower.layout, graphs(sentences, lower))
+            return states
+
+        states = join(self.upper(join(lower.states[-1], early=True), lower.layout), early=False)
+        return Memory(states, lower.layout, self.detector(states)[:, 0])
 
     def next_logits(
-        self, state: DecoderState, tokens: Sequence[Sequence[int]], written: Sequence[int]
+        self,
+        state: DecoderState,
+        tokens: Sequence[Sequence[int]],
+        written: Sequence[int],
+        asked: Sequence[bool] | None = None,
     ) -> Tensor:
-        """Packed logits after each of `tokens`, whose rows follow `written` earlier ones."""
-        ids, layout = pack_ids(tokens, state.mask.device)
-        before = torch.tensor(written, device=ids.device)
-        return self.decoder(self.lower.embeddings[ids], layout, state, before)
+        """Packed logits after `tokens`, or those `asked`. Rows follow `written` earlier tokens."""
+        ids = torch.tensor(list(chain(*tokens)), device=self.lower.embeddings.device)
+        embedded = self.lower.embeddings[ids]
+        states = self.decoder.follow(embedded, list(map(len, tokens)), state, written)
+        return self.decoder.logits(states if asked is None else states[ids.new_tensor(asked) > 0])
 
     def target_logits(self, memory: Memory, targets: Sequence[Sequence[int]]) -> Tensor:
         """Packed logits for every token of `targets`, by teacher forcing."""
@@ -70,3 +95,27 @@ class AmrGec(nn.Module):
         return self.next_logits(
             state, [[START, *target[:-1]] for target in targets], [0] * len(targets)
         )
+
+    def likelihoods(
+        self, memory: Memory, stems: Sequence[Sequence[int]], endings: Sequence[Sequence[list[int]]]
+    ) -> list[list[float]]:
+        """For each row, the log probability of each of its endings after its stem.
+
+        A row holds the stem once and then all its endings, which cannot see each other.
+        """
+        rows = []  # Each entry: a token, its position, its branch, and the token to score after it.
+        for stem, own in zip(stems, endings, strict=True):
+            *shared, last = START, *stem
+            rows.append([(token, at, 0, 0) for at, token in enumerate(shared)])
+            for branch, ending in enumerate(own, 1):
+                pairs = enumerate(pairwise([last, *ending]), len(shared))
+                rows[-1] += [(token, at, branch, after) for at, (token, after) in pairs]
+        table, layout = pack_ids(rows, memory.layout.device)
+        ids, positions, branches, wanted = table.T
+        state = self.decoder.start(memory.states, memory.layout)
+        embedded = self.lower.embeddings[ids]
+        states = self.decoder.fork(embedded, layout.lengths, state, positions, branches)
+        scored = branches > 0
+        logits = self.decoder.logits(states[scored])
+        losses = iter(functional.cross_entropy(logits, wanted[scored], reduction="none").tolist())
+        return [[-sum(islice(losses, len(ending))) for ending in own] for own in endings]

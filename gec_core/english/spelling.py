@@ -11,15 +11,12 @@ from functools import cache
 from typing import NamedTuple
 
 import regex
-import torch
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from gec_core.amr.parser import Parser
-from gec_core.english.model import AmrGec
+from gec_core.english.model import AmrGec, Memory
 from gec_core.english.rewrite import Rewrite
 from gec_core.runtime.search import Step
-from gec_core.runtime.t5 import START
 from gec_core.text.dialect import british_words, is_word
 
 _WORD = regex.compile(r"(?<= )[a-z]{3,24}(?=[ ,;:!?)]|\.(?!\w)|$)")
@@ -89,46 +86,29 @@ def _slips(model: AmrGec, row: int, rewrite: Rewrite) -> Iterator[_Slip]:
             )
 
 
-def mend_spelling(model: AmrGec, parser: Parser, rewrites: Sequence[Rewrite]) -> list[Rewrite]:
+def mend_spelling(model: AmrGec, memory: Memory, rewrites: Sequence[Rewrite]) -> list[Rewrite]:
     mended = list(rewrites)
     # Right to left, so that mending one word leaves the token places of the others as they are.
-    slips = [slip for row, rewrite in enumerate(rewrites) for slip in _slips(model, row, rewrite)][
-        ::-1
-    ]
+    slips = [slip for row, rewrite in enumerate(rewrites) for slip in _slips(model, row, rewrite)]
+    slips.reverse()
     for first in range(0, len(slips), _BATCH):
         batch = slips[first : first + _BATCH]
-        for slip, fits in zip(batch, _fits(model, parser, rewrites, batch), strict=True):
+        for slip, fits in zip(batch, _fits(model, memory, rewrites, batch), strict=True):
             mended[slip.row] = _choose(model, mended[slip.row], slip, fits)
     return mended
 
 
-@torch.no_grad()
 def _fits(
-    model: AmrGec, parser: Parser, rewrites: Sequence[Rewrite], slips: Sequence[_Slip]
+    model: AmrGec, memory: Memory, rewrites: Sequence[Rewrite], slips: Sequence[_Slip]
 ) -> list[list[float]]:
     """The log probability of the writer's word, then of each candidate, with what follows it."""
-    outputs = [rewrites[slip.row].output.ids for slip in slips]
-    endings = [
-        (index, word.ids[:-1] + outputs[index][slip.end : slip.end + _FOLLOWING])
-        for index, slip in enumerate(slips)
-        for word in model.tokenizer.encode([slip.word, *slip.candidates])
-    ]
-    memory = model.encode([rewrites[slip.row].source for slip in slips], parser)
-    room = max(slips[index].start + len(ending) for index, ending in endings)
-    state = model.decoder.start(memory.states, memory.layout, room)
-    # The words before a slip are read once, and their cache is shared by its candidates.
-    before = [[START, *ids[: slip.start - 1]] for ids, slip in zip(outputs, slips, strict=True)]
-    model.next_logits(state, before, [0] * len(slips))
-    device = memory.layout.device
-    state = state.select(torch.tensor([index for index, _ in endings], device=device))
-    inputs = [[outputs[index][slips[index].start - 1], *ending[:-1]] for index, ending in endings]
-    logits = model.next_logits(state, inputs, [slips[index].start for index, _ in endings])
-    wanted = torch.tensor([token for _, ending in endings for token in ending], device=device)
-    losses = torch.nn.functional.cross_entropy(logits, wanted, reduction="none")
-    fits: list[list[float]] = [[] for _ in slips]
-    for (index, _), loss in zip(endings, losses.split(list(map(len, inputs))), strict=True):
-        fits[index].append(-float(loss.sum()))
-    return fits
+    stems, endings = [], []
+    for slip in slips:
+        output = rewrites[slip.row].output.ids
+        words = model.tokenizer.encode([slip.word, *slip.candidates])
+        stems.append(output[: slip.start])
+        endings.append([word.ids[:-1] + output[slip.end : slip.end + _FOLLOWING] for word in words])
+    return model.likelihoods(memory.select([slip.row for slip in slips]), stems, endings)
 
 
 def _choose(model: AmrGec, rewrite: Rewrite, slip: _Slip, fits: Sequence[float]) -> Rewrite:

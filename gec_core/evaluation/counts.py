@@ -1,6 +1,6 @@
 """Counts of right, proposed and wanted items, from which every score here is made."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,10 +56,27 @@ def best_reference(options: Iterable[Sequence[Counts]]) -> list[Counts]:
     return chosen
 
 
-def summarise(counts: Sequence[Counts], beta: float = 0.5) -> dict[str, object]:
-    """The corpus score, with a 95% interval from 1,000 seeded resamples of the sentences."""
-    table = np.array([(c.right, c.proposed, c.wanted) for c in counts])
+def interval(
+    table: np.ndarray, score: Callable[[np.ndarray], float], digits: int = 2
+) -> dict[str, float]:
+    """A score of the sums of `table`'s rows, and its 95% range over 1,000 seeded resamples."""
     rng = np.random.default_rng(0)
-    samples = [Counts(*rng.choice(table, len(table)).sum(axis=0)).f(beta) for _ in range(1000)]
-    interval = (100 * np.percentile(samples, [2.5, 97.5])).round(2).tolist()
-    return {**total(counts).report(beta), "interval": interval, "sentences": len(counts)}
+    samples = [score(rng.choice(table, len(table)).sum(axis=0)) for _ in range(1000)]
+    values = np.round([score(table.sum(axis=0)), *np.percentile(samples, [2.5, 97.5])], digits)
+    return dict(zip(("value", "low", "high"), values.tolist(), strict=True))
+
+
+def _table(counts: Sequence[Counts]) -> np.ndarray:
+    return np.array([(c.right, c.proposed, c.wanted) for c in counts])
+
+
+def summarise(counts: Sequence[Counts], beta: float = 0.5) -> dict[str, object]:
+    """The corpus score, with an interval from resampling the sentences."""
+    _, *ends = interval(_table(counts), lambda sums: 100 * Counts(*sums).f(beta)).values()
+    return {**total(counts).report(beta), "interval": ends, "sentences": len(counts)}
+
+
+def difference(counts: Sequence[Counts], baseline: Sequence[Counts]) -> dict[str, float]:
+    """The gain in F0.5, by the paired bootstrap: each resample serves both systems."""
+    table = np.hstack([_table(counts), _table(baseline)])
+    return interval(table, lambda sums: 100 * (Counts(*sums[:3]).f() - Counts(*sums[3:]).f()))

@@ -36,6 +36,15 @@ def token_edits(
     return found
 
 
+def counts_by_type(own: TokenEdits, reference: TokenEdits) -> dict[str, Counts]:
+    """As in ERRANT, a right edit counts under the reference's type."""
+    types: dict[str, Counts] = defaultdict(Counts)
+    for edit, kind in (own | reference).items():
+        found, wanted = int(edit in own), int(edit in reference)
+        types[kind_of(kind)] += Counts(found * wanted, found, wanted)
+    return types
+
+
 def errant_scores(pairs: Sequence[Pair], outputs: Sequence[str]) -> ErrantScores:
     versions = [[output, *pair.targets] for pair, output in zip(pairs, outputs, strict=True)]
     edits = token_edits([pair.source for pair in pairs], versions)
@@ -45,10 +54,6 @@ def errant_scores(pairs: Sequence[Pair], outputs: Sequence[str]) -> ErrantScores
     chosen = best_reference(options)
     types: dict[str, Counts] = defaultdict(Counts)
     for (own, *references), choices, counts in zip(edits, options, chosen, strict=True):
-        reference = references[choices.index(counts)]
-        # As in ERRANT, a right edit counts under the reference's type.
-        for edit, kind in (own | reference).items():
-            types[kind_of(kind)] += Counts(
-                edit in own and edit in reference, int(edit in own), int(edit in reference)
-            )
+        for kind, found in counts_by_type(own, references[choices.index(counts)]).items():
+            types[kind] += found
     return ErrantScores(chosen, dict(sorted(types.items(), key=lambda item: -item[1].wanted)))

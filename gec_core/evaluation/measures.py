@@ -56,17 +56,16 @@ class Task:
         """What was scored, so that a figure can be traced to its weights."""
         if self.output:
             return {"output": self.output.name}
-        from gec_core.runtime.device import choose_backend
+        files = [f"{weights_name(model)}.safetensors" for model in models]
+        files += [name for m in models if model_file(name := f"{m}.calibration.json").exists()]
+        return fingerprints(files) | {"suggestions": self.options.suggestions}
 
-        files = [model_file(f"{weights_name(model)}.safetensors") for model in models]
-        files += [
-            path for model in models if (path := model_file(f"{model}.calibration.json")).exists()
-        ]
-        return {
-            "files": {path.name: digest(path) for path in files},
-            "backend": str(choose_backend()),
-            "suggestions": self.options.suggestions,
-        }
+
+def fingerprints(files: Sequence[str]) -> Scores:
+    from gec_core.runtime.device import choose_backend
+
+    digests = {name: digest(model_file(name)) for name in files}
+    return {"files": digests, "backend": str(choose_backend())}
 
 
 def digest(path: Path) -> str:
@@ -106,7 +105,7 @@ def _m2(task: Task) -> Scores:
 
 
 def _smatch(task: Task) -> Scores:
-    from gec_core.amr.graph import read_graphs
+    from gec_core.amr.reading import read_graphs
     from gec_core.evaluation.smatch_score import smatch_counts
     from gec_core.parsing import parse_many
 
@@ -120,6 +119,19 @@ def _smatch(task: Task) -> Scores:
         | {"smatch": version("smatch")}
         | summarise(smatch_counts(graphs, gold), beta=1)
     )
+
+
+def _alignments(task: Task) -> Scores:
+    """The aligner as a user's own graphs meet it. The gold graphs lie beside their alignments."""
+    from gec_core.amr.parser import Parser
+    from gec_core.amr.reading import read_graphs
+    from gec_core.evaluation.smatch_score import alignment_counts
+    from gec_core.runtime.weights import load_trained
+
+    files = sorted(task.gold.parent.glob("gold.little-prince.*"))
+    graphs = [graph for path in files for graph in read_graphs(read_corpus(path))]
+    counts = alignment_counts(task.gold, graphs, Parser(load_trained("parser").settings).lexicon)
+    return task.system("parser") | summarise(task.filled(counts), beta=1)
 
 
 def _characters(task: Task) -> Scores:
@@ -160,6 +172,7 @@ _MEASURES: dict[str, Callable[[Task], Scores]] = {
     "errant": _errant,
     "m2": _m2,
     "smatch": _smatch,
+    "alignments": _alignments,
     "characters": _characters,
     "false-alarms": _false_alarms,
     "architectures": _architectures,

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from gec_core.runtime.attention import attend, by_row, split_heads
 from gec_core.runtime.linear import Linear, OutputLayer
 from gec_core.runtime.packing import Layout
 from gec_core.runtime.weights import Base
@@ -57,10 +58,12 @@ class _Layer(nn.Module):
         self.reduce = _dense(base, name, "output.dense", rank=rank)
         self.norm = _Norm(base, f"{name}.output")
 
-    def forward(self, x: Tensor, layout: Layout, mask: Tensor) -> Tensor:
-        queries, keys, values = layout.split_heads(self.project(x), 3, self.heads)
-        attended = functional.scaled_dot_product_attention(queries, keys, values, mask)
-        x = self.attention_norm(x + self.output(layout.join_heads(attended)))
+    def forward(self, x: Tensor, lengths: list[int]) -> Tensor:
+        queries, keys, values = split_heads(self.project(x), 3, self.heads)
+        attended = attend(
+            queries / queries.shape[-1] ** 0.5, lengths, by_row(keys, values, lengths)
+        )
+        x = self.attention_norm(x + self.output(attended))
         return self.norm(x + self.reduce(functional.gelu(self.expand(x))))
 
 
@@ -76,9 +79,8 @@ class Layers(nn.Module):
         )
 
     def forward(self, x: Tensor, layout: Layout) -> Tensor:
-        mask = layout.key_mask()
         for layer in self.layers:
-            x = layer(x, layout, mask)
+            x = layer(x, layout.lengths)
         return x
 
 

@@ -15,12 +15,15 @@ from torch.nn import functional
 from gec_core.runtime.device import Backend, has_vnni
 
 Product = Callable[[Tensor], Tensor]
+_MIDDLE = torch.tensor(128.5)  # 128 is the zero point; the half makes the cast round.
 
 
 def quantise_rows(matrix: Tensor, largest: int = 127) -> tuple[Tensor, Tensor]:
     """Give int8 values and one scale a row, such that matrix ≈ values * scales[:, None]."""
-    scales = matrix.abs().amax(dim=1).clamp_min(1e-12) / largest
-    return (matrix / scales[:, None]).round_().to(torch.int8), scales
+    work = matrix.abs()
+    scales = work.amax(dim=1).clamp_min(1e-12) / largest
+    torch.div(matrix, scales[:, None], out=work).round_()
+    return work.to(torch.int16).to(torch.int8), scales  # One cast is three times slower than two.
 
 
 class Int8Product:
@@ -34,11 +37,11 @@ class Int8Product:
 
     def __call__(self, x: Tensor) -> Tensor:
         work = x.abs()
-        scales = work.amax(dim=1, keepdim=True).clamp_min_(1e-20).div_(127)
-        # 128 is the zero point; the half makes the cast round.
-        values = torch.mul(x, scales.reciprocal(), out=work).add_(128.5).to(torch.uint8)
-        product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            values, 1.0, 128, self.packed, self.scales, self.zero_points,
+        scales = work.amax(dim=1, keepdim=True).clamp_min_(1e-20)
+        torch.addcdiv(_MIDDLE, x, scales, value=127, out=work)
+        values = work.to(torch.int16).to(torch.uint8)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise.default(
+            values, 1 / 127, 128, self.packed, self.scales, self.zero_points,
             None, 1.0, 0, torch.float32, "none", [], "",
         )  # fmt: skip
         return product.mul_(scales)
@@ -73,6 +76,7 @@ class Linear(nn.Module):
     """Maps [tokens, in] to [tokens, out]. Several `parts` are fused into one product."""
 
     product: Product
+    quantised: bool
     bias: Tensor | None
 
     def __init__(self, *parts: Tensor, rank: int = 0, bias: Tensor | None = None) -> None:
@@ -94,6 +98,7 @@ class Linear(nn.Module):
             self.adapting = False
             del self.up, self.down
         self.product = _product(weight, backend, training=training)
+        self.quantised = backend.precision == "int8"
 
     def forward(self, x: Tensor) -> Tensor:
         y = self.product(x)

@@ -1,7 +1,7 @@
 """Batches without padding.
 
 Tokens of all rows lie end to end in one [tokens, width] matrix, so matrix products waste
-nothing. Only attention and recurrence need a rectangle, and a `Layout` converts both ways:
+nothing. The small trained layers need a rectangle, and a `Layout` converts both ways:
 
     lengths [2, 1]      packed  a b c      padded  a b
                                                    c .
@@ -39,21 +39,8 @@ class Layout:
         flat = padded.flatten(0, 1)
         return flat if self._full else flat.index_select(0, self._index)
 
-    def split_heads(self, packed: Tensor, parts: int, heads: int) -> tuple[Tensor, ...]:
-        """A fused projection as `parts` tensors of [rows, heads, width, head size]."""
-        padded = self.pad(packed).unflatten(2, (parts, heads, -1))
-        return tuple(part.transpose(1, 2) for part in padded.unbind(2))
 
-    def join_heads(self, attended: Tensor) -> Tensor:
-        """[rows, heads, width, head size] to [tokens, heads * head size]."""
-        return self.pack(attended.transpose(1, 2).flatten(2))
-
-    def key_mask(self) -> Tensor:
-        """[rows, 1, 1, width], to add to attention scores so that padding is ignored."""
-        return torch.where(self.real, 0.0, -1e9)[:, None, None]
-
-
-def pack_ids(rows: Sequence[Sequence[int]], device: torch.device) -> tuple[Tensor, Layout]:
+def pack_ids(rows: Sequence[Sequence[object]], device: torch.device) -> tuple[Tensor, Layout]:
     ids = torch.tensor(list(chain.from_iterable(rows)), dtype=torch.long, device=device)
     return ids, Layout([len(row) for row in rows], device)
 

@@ -8,25 +8,28 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from gec_core.runtime.attention import KeysValues, attend, by_row, split_heads
 from gec_core.runtime.linear import Linear, OutputLayer
 from gec_core.runtime.packing import Layout, pack_ids
 from gec_core.runtime.weights import Base
 
 START, END, UNKNOWN = 0, 1, 2
-KeysValues = tuple[Tensor, Tensor]  # Each [rows, heads, positions, head size].
 
 
 class _Norm(nn.Module):
     weight: Tensor
+    floor: Tensor
 
     def __init__(self, base: Base, name: str) -> None:
         super().__init__()
-        self.register_buffer("weight", base[f"{name}.weight"].clone(), persistent=False)
-        self.epsilon = base.config["layer_norm_epsilon"]
+        weight = base[f"{name}.weight"]
+        floor = torch.tensor(len(weight) * base.config["layer_norm_epsilon"]).sqrt()
+        self.register_buffer("weight", weight * len(weight) ** 0.5, persistent=False)
+        self.register_buffer("floor", floor, persistent=False)
 
     def forward(self, x: Tensor) -> Tensor:
         length = torch.linalg.vector_norm(x, dim=-1, keepdim=True)
-        return x * (length.square() / x.shape[-1] + self.epsilon).rsqrt() * self.weight
+        return (x / length.hypot(self.floor)).mul_(self.weight)
 
 
 class _PositionBias(nn.Module):
@@ -48,17 +51,17 @@ class _PositionBias(nn.Module):
             table = weight[bucket].masked_fill(ahead[:, None] > 0, -1e9)
         else:
             table = weight[bucket + count * (ahead > 0)]
-        self.register_buffer("table", table, persistent=False)
+        self.register_buffer("table", table.T.contiguous(), persistent=False)
 
-    def forward(self, queries: Tensor, keys: int) -> Tensor:
-        """Query positions [rows, width] to a bias of [rows, heads, width, keys]."""
-        ahead = torch.arange(keys, device=queries.device) - queries[..., None]
-        bias = self.table[ahead.clamp(-self.reach, self.reach) + self.reach]
-        return bias.permute(0, 3, 1, 2).contiguous()
+    def forward(self, queries: Tensor, keys: Tensor) -> Tensor:
+        """The positions of queries and of keys to a bias of [heads, queries, keys]."""
+        ahead = (keys - queries[:, None]).clamp(-self.reach, self.reach)
+        return self.table[:, ahead + self.reach]
 
-
-def _attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
-    return functional.scaled_dot_product_attention(queries, keys, values, bias, scale=1.0)
+    def square(self, size: int) -> Tensor:
+        """The bias among the first `size` positions. Any row's is a corner of it."""
+        positions = torch.arange(size, device=self.table.device)
+        return self(positions, positions)
 
 
 class _FeedForward(nn.Module):
@@ -70,7 +73,9 @@ class _FeedForward(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         gate, value = self.expand(self.norm(x)).chunk(2, dim=-1)
-        return x + self.reduce(functional.gelu(gate, approximate="tanh") * value)
+        # T5's own form is three times slower, and they differ by far less than int8 rounds.
+        gate = functional.gelu(gate, approximate="none" if self.expand.quantised else "tanh")
+        return x + self.reduce(gate * value)
 
 
 class _SelfAttention(nn.Module):
@@ -84,20 +89,19 @@ class _SelfAttention(nn.Module):
     def forward(
         self,
         x: Tensor,
-        layout: Layout,
-        bias: Tensor,
-        cache: tuple[KeysValues, Tensor] | None = None,
-    ) -> Tensor:
-        """With a `cache` and the position of each token, write there and attend to all of it."""
-        projected = self.project(self.norm(x))
-        queries, keys, values = layout.split_heads(projected, 3, self.heads)
-        if cache:
-            (keys, values), positions = cache
-            fresh = projected.unflatten(1, (3, self.heads, -1))
-            keys[layout.rows, :, positions] = fresh[:, 1]
-            values[layout.rows, :, positions] = fresh[:, 2]
-            keys, values = keys[:, :, : bias.shape[-1]], values[:, :, : bias.shape[-1]]
-        return x + self.output(layout.join_heads(_attend(queries, keys, values, bias)))
+        lengths: list[int],
+        biases: Sequence[Tensor],
+        earlier: Sequence[KeysValues] = (),
+    ) -> tuple[Tensor, list[KeysValues]]:
+        """Each row may follow `earlier` tokens. Also returns all its keys and values."""
+        queries, keys, values = split_heads(self.project(self.norm(x)), 3, self.heads)
+        rows = by_row(keys, values, lengths)
+        if earlier:
+            rows = [
+                (torch.cat((old[0], new[0]), 2), torch.cat((old[1], new[1]), 1))
+                for old, new in zip(earlier, rows, strict=True)
+            ]
+        return x + self.output(attend(queries, lengths, rows, biases)), rows
 
 
 class _CrossAttention(nn.Module):
@@ -109,13 +113,13 @@ class _CrossAttention(nn.Module):
         self.memory = Linear(*base.matrices(f"{name}.EncDecAttention", "k", "v"), rank=rank)
         self.output = Linear(*base.matrices(f"{name}.EncDecAttention", "o"), rank=rank)
 
-    def read(self, memory: Tensor, layout: Layout) -> KeysValues:
-        keys, values = layout.split_heads(self.memory(memory), 2, self.heads)
-        return keys, values
+    def read(self, memory: Tensor, lengths: list[int]) -> list[KeysValues]:
+        keys, values = split_heads(self.memory(memory), 2, self.heads)
+        return by_row(keys, values, lengths)
 
-    def forward(self, x: Tensor, layout: Layout, memory: KeysValues, mask: Tensor) -> Tensor:
-        (queries,) = layout.split_heads(self.query(self.norm(x)), 1, self.heads)
-        return x + self.output(layout.join_heads(_attend(queries, *memory, mask)))
+    def forward(self, x: Tensor, lengths: list[int], memory: Sequence[KeysValues]) -> Tensor:
+        queries = split_heads(self.query(self.norm(x)), 1, self.heads)[0]
+        return x + self.output(attend(queries, lengths, memory))
 
 
 class _EncoderLayers(nn.Module):
@@ -128,11 +132,11 @@ class _EncoderLayers(nn.Module):
 
     def forward(self, x: Tensor, layout: Layout) -> list[Tensor]:
         """The states after each layer."""
-        positions = torch.arange(layout.width, device=x.device)[None]
-        bias = self.bias(positions, layout.width) + layout.key_mask()
+        square = self.bias.square(layout.width)
+        biases = [square[:, :length, :length] for length in layout.lengths]
         states = []
         for attention, feed_forward in zip(self.attention, self.feed_forward, strict=True):
-            x = feed_forward(attention(x, layout, bias))
+            x = feed_forward(attention(x, layout.lengths, biases)[0])
             states.append(x)
         return states
 
@@ -168,17 +172,24 @@ class UpperEncoder(nn.Module):
 
 @dataclass
 class DecoderState:
-    """What the decoder attends to in each layer: the source, and its own earlier tokens."""
+    """What each row attends to in each layer: its source, and its own earlier tokens."""
 
-    memory: list[KeysValues]
-    mask: Tensor
-    cache: list[KeysValues]
+    memory: list[list[KeysValues]]
+    cache: list[list[KeysValues]]
 
-    def select(self, rows: Tensor) -> "DecoderState":
-        def pick(layers: list[KeysValues]) -> list[KeysValues]:
-            return [(keys[rows], values[rows]) for keys, values in layers]
+    def select(self, rows: Sequence[int]) -> "DecoderState":
+        memory, cache = (
+            [[layer[row] for row in rows if layer] for layer in part]
+            for part in (self.memory, self.cache)
+        )
+        return DecoderState(memory, cache)
 
-        return DecoderState(pick(self.memory), self.mask[rows], pick(self.cache))
+    def rewind(self, lengths: Sequence[int]) -> None:
+        """Keep only so many of each row's tokens."""
+        for row, length in enumerate(lengths):
+            if self.cache[0] and self.cache[0][row][1].shape[1] > length:
+                for layer in self.cache:
+                    layer[row] = (layer[row][0][..., :length], layer[row][1][:, :length])
 
 
 class Decoder(nn.Module):
@@ -192,21 +203,38 @@ class Decoder(nn.Module):
         self.norm = _Norm(base, "decoder.final_layer_norm")
         self.head = OutputLayer(base["lm_head.weight"])
 
-    def start(self, memory: Tensor, layout: Layout, capacity: int = 0) -> DecoderState:
-        """Read the encoder's output, and allocate a cache for `capacity` tokens a row."""
-        read = [cross.read(memory, layout) for cross in self.cross]  # type: ignore[operator]
-        rows, heads, _, size = read[0][0].shape
-        shape = (rows, heads, capacity, size)
-        cache = [(memory.new_zeros(shape), memory.new_zeros(shape)) for _ in read if capacity]
-        return DecoderState(read, layout.key_mask(), cache)
+    def start(self, memory: Tensor, layout: Layout) -> DecoderState:
+        """Read the encoder's output."""
+        read = [cross.read(memory, layout.lengths) for cross in self.cross]  # type: ignore[operator]
+        return DecoderState(read, [[] for _ in read])
 
-    def forward(self, x: Tensor, layout: Layout, state: DecoderState, written: Tensor) -> Tensor:
-        """Logits after each embedded token of `x`, whose rows follow `written` cached tokens."""
-        positions = written[layout.rows] + layout.columns
-        queries = written[:, None] + torch.arange(layout.width, device=x.device)
-        bias = self.bias(queries, int(positions.max()) + 1)
-        for layer, memory in enumerate(state.memory):
-            cache = (state.cache[layer], positions) if state.cache else None
-            x = self.attention[layer](x, layout, bias, cache)
-            x = self.feed_forward[layer](self.cross[layer](x, layout, memory, state.mask))
-        return self.head(self.norm(x))
+    def follow(
+        self, x: Tensor, lengths: list[int], state: DecoderState, written: Sequence[int]
+    ) -> Tensor:
+        """The state after each embedded token of `x`, whose rows follow `written` cached ones."""
+        state.rewind(written)
+        spans = [(first, first + count) for first, count in zip(written, lengths, strict=True)]
+        square = self.bias.square(max(end for _, end in spans))
+        return self(x, lengths, state, [square[:, first:end, :end] for first, end in spans])
+
+    def fork(
+        self, x: Tensor, lengths: list[int], state: DecoderState, places: Tensor, branches: Tensor
+    ) -> Tensor:
+        """The same for rows that fork: a token sees only branch 0 and its own branch."""
+        biases = [
+            self.bias(own, own).masked_fill((branch > 0) & (branch != branch[:, None]), -1e9)
+            for own, branch in zip(places.split(lengths), branches.split(lengths), strict=True)
+        ]
+        return self(x, lengths, state, biases)
+
+    def forward(
+        self, x: Tensor, lengths: list[int], state: DecoderState, biases: Sequence[Tensor]
+    ) -> Tensor:
+        layers = zip(self.attention, self.cross, self.feed_forward, state.memory, strict=True)
+        for layer, (attention, cross, feed_forward, memory) in enumerate(layers):
+            x, state.cache[layer] = attention(x, lengths, biases, state.cache[layer])
+            x = feed_forward(cross(x, lengths, memory))
+        return x
+
+    def logits(self, states: Tensor) -> Tensor:
+        return self.head(self.norm(states)) if len(states) else states

@@ -48,7 +48,10 @@ class T5Tokenizer:
         ends = [min(end, after) for (_, end), after in zip(encoding.offsets, starts, strict=False)]
         return Tokens(text, [*encoding.ids, END], [*ends, len(text)])
 
+    def piece(self, token: int) -> str | None:
+        return self._tokenizer.id_to_token(token)
+
     def spell(self, ids: Sequence[int]) -> str:
         """The text of tokens, with any leading space. Control tokens become U+FFFD."""
-        pieces = (self._tokenizer.id_to_token(token) or "<unk>" for token in ids if token != END)
+        pieces = (self.piece(token) or "<unk>" for token in ids if token != END)
         return "".join("\ufffd" if p[0] == "<" else p for p in pieces).replace("▁", " ")

@@ -39,6 +39,10 @@ class Base:
     def __getitem__(self, name: str) -> Tensor:
         return self._tensors[name]
 
+    def size(self, prefix: str) -> int:
+        """How many weights have names that start so."""
+        return sum(t.numel() for name, t in self._tensors.items() if name.startswith(prefix))
+
     def matrices(self, prefix: str, *names: str) -> list[Tensor]:
         return [self[f"{prefix}.{name}.weight"] for name in names]
 

@@ -12,7 +12,7 @@ AUTO = "auto"
 LONGEST_TEXT = 1_000_000  # characters
 # The first model of each language is its default.
 MODELS = {
-    ENGLISH: ("quick",),
+    ENGLISH: ("quick", "careful"),
     CHINESE: ("bert-gru", "bert-lstm", "bert-trans", "gru-gru", "lstm-lstm", "trans-trans"),
 }
 # How each setting moves the confidence that an edit needs.
@@ -60,3 +60,4 @@ class Request(NamedTuple):
     variety: str | None  # The essay's dialect or script, if it has one.
     chosen: bool  # Whether the writer asked for that variety.
     explain_in: str
+    graph: str = ""  # PENMAN, to use in place of our parser's graph.

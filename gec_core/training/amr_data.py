@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from gec_core.amr.aligner import align
-from gec_core.amr.graph import Amr, read_graphs
+from gec_core.amr.graph import Amr
 from gec_core.amr.lexicon import Form, Lexicon, stem, word_forms
 from gec_core.amr.network import SLOTS
+from gec_core.amr.reading import read_graphs
 from gec_core.corpora import read_corpus, read_lines
 from gec_core.text.words import split_words
 

@@ -44,13 +44,10 @@ def _reference_edits(pairs: Sequence[Pair], lang: str) -> list[list[Edit]]:
         from gec_core.evaluation.characters import character_edits
 
         return [[Edit(*edit) for edit in character_edits(p.source, p.targets[0])] for p in pairs]
-    from gec_core.english.annotation import differences
-    from gec_core.spacy_model import load_spacy
+    from gec_core.english.annotation import differences_of
 
-    docs = load_spacy().pipe(
-        (t for p in pairs if p.has_error for t in (p.source, p.targets[0])), batch_size=64
-    )
-    found = (differences(next(docs), next(docs)) if pair.has_error else [] for pair in pairs)
+    wrong = iter(differences_of([(p.source, p.targets[0]) for p in pairs if p.has_error]))
+    found = (next(wrong) if pair.has_error else [] for pair in pairs)
     return [[Edit(*d.old_chars, d.new_text) for d in split] for split in found]
 
 

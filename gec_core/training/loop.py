@@ -20,6 +20,7 @@ from accelerate import Accelerator, DistributedDataParallelKwargs
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from gec_core.amr.given import GivenGraphs
 from gec_core.errors import InputError
 from gec_core.runtime.device import Backend, choose_backend
 from gec_core.runtime.weights import Trained
@@ -40,6 +41,7 @@ class Run:
     steps: int | None = None
     rate: float | None = None
     init: Path | None = None
+    graphs: GivenGraphs | None = None
     dev_every: int = 500
     save_every: int = 100
 

@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from gec_core.amr.graph import read_graphs
 from gec_core.amr.lexicon import is_constant
 from gec_core.amr.network import SLOTS, PairScores, word_features, word_tokens
 from gec_core.amr.parser import Parser
+from gec_core.amr.reading import read_graphs
 from gec_core.corpora import read_corpus
 from gec_core.downloads import base_folder
 from gec_core.evaluation.counts import total

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from gec_core.errors import InputError
+from gec_core.training.branches import BRANCHES
 from gec_core.training.chinese_recipe import ChineseRecipe, SettlingRecipe
-from gec_core.training.english_recipe import GraphRecipe, PlainRecipe
+from gec_core.training.english_recipe import CarefulRecipe, GraphRecipe, PlainRecipe
 from gec_core.training.loop import Recipe, Run, train
 from gec_core.training.parser_recipe import ParserRecipe
 
@@ -20,6 +21,8 @@ RECIPES: dict[str, type[Recipe[Any]]] = {
     "parser": ParserRecipe,
     "quick-plain": PlainRecipe,
     "quick": GraphRecipe,
+    "careful": CarefulRecipe,
+    **BRANCHES,
     **dict.fromkeys(_CHINESE, ChineseRecipe),
     "bert-gru-settle": SettlingRecipe,
 }

@@ -18,7 +18,7 @@ from gec_core.errors import InputError
 from gec_core.text.options import CHOICES, Options
 from gec_core.text.plan import plan_check
 from pages.widgets.actions import act
-from pages.widgets.loading import waiting_for
+from pages.widgets.loading import ENGLISH_MODELS, waiting_for
 from pages.widgets.marked import plain
 
 _SETTINGS = {
@@ -106,6 +106,9 @@ def _preview(saved: SavedClass, counts: Counts, intake: Intake) -> None:
             )
             for name, label in _SETTINGS.items()
         }
+        chosen["model"] = row.selectbox(
+            "English model", list(ENGLISH_MODELS), format_func=ENGLISH_MODELS.__getitem__
+        )
         submitted = st.form_submit_button("Save and check", type="primary")
 
     def save() -> str | None:

@@ -3,7 +3,7 @@
 import base64
 import threading
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from gec_core.checker import NOT_YET, Memo, check_gradually
@@ -12,8 +12,8 @@ from gec_core.errors import AmriteError, InputError
 from gec_core.text.edits import Result
 from gec_core.text.kinds import kind_name
 from gec_core.text.language import ENGLISH
-from gec_core.text.options import Options
-from gec_core.text.plan import Plan, plan_check
+from gec_core.text.options import AUTO, Options
+from gec_core.text.plan import plan_check
 from gec_core.text.size import text_size
 from pages.widgets.loading import waiting_for
 
@@ -26,7 +26,7 @@ class EditorService:
         self._memo: Memo = {}
         self._lock = threading.Lock()  # A rerun may start before the last one has stopped.
         self._reply: Message = {}
-        self._job: tuple[tuple[str, Options], Plan, Iterator[Result]] | None = None
+        self._job: tuple[object, set[str], Iterator[Result]] | None = None
 
     def answer(self, request: Message) -> Message:
         """A reply with `more` is partial: the editor asks again for the rest."""
@@ -42,13 +42,19 @@ class EditorService:
 
     def _check(self, request: Message) -> Message:
         options = Options(**request["options"], words=tuple(request["words"]))
-        if not self._job or self._job[0] != (request["text"], options):
+        asked = request["text"], options, request["models"]
+        if not self._job or self._job[0] != asked:
             if len(self._memo) > _MOST_REMEMBERED:
                 self._memo.clear()
             plan = plan_check(request["text"], options)
-            self._job = (plan.text, options), plan, check_gradually(plan, options, self._memo)
-        _, plan, results = self._job
-        if waiting := waiting_for({options.model_for(piece.lang) for piece in plan.pieces}):
+            options = replace(options, model=request["models"].get(plan.lang, AUTO))
+            self._job = (
+                asked,
+                {options.model_for(piece.lang) for piece in plan.pieces},
+                check_gradually(plan, options, self._memo),
+            )
+        _, models, results = self._job
+        if waiting := waiting_for(models):
             return {"more": True, "waiting": waiting}
         job, self._job = self._job, None  # A generator that has raised cannot go on.
         result = next(results)

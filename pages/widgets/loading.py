@@ -3,10 +3,14 @@
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
+import streamlit as st
+
 from gec_core import downloads, engine
 from gec_core.text.language import ENGLISH
 from gec_core.text.options import MODELS
 
+_LARGE = downloads.BASE_MODELS["flan-t5-large"].megabytes
+ENGLISH_MODELS = {"quick": "Quick", "careful": f"Careful (slower; downloads {_LARGE:,} MB once)"}
 _PATIENCE = 0.5  # seconds
 _LOADER = ThreadPoolExecutor(1)
 _LOADS: dict[str, Future[engine.Engine]] = {}
@@ -39,3 +43,11 @@ def waiting_for(models: Iterable[str]) -> str | None:
             _LOADS.pop(model, None)  # So that the next request tries again.
             raise error
     return None
+
+
+def wait_for(*models: str) -> None:
+    """Hold the page until these models are loaded, saying why."""
+    notice = st.empty()
+    while waiting := waiting_for(models):
+        notice.info(waiting)
+    notice.empty()

@@ -6,11 +6,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from penman.models.amr import model as amr_model
 
-from gec_core import InputError, parsing
+from gec_core import parsing
 from gec_core.amr.aligner import align
 from gec_core.amr.drawing import to_svg
-from gec_core.amr.graph import Amr, Edge, Node, read_graphs
+from gec_core.amr.graph import Amr, Edge, Node
 from gec_core.amr.lexicon import Form, Lexicon, word_forms
+from gec_core.amr.reading import read_graphs
 from gec_core.amr.sequence_graph import sequence_graph
 from gec_core.english.corrector import EnglishCorrector
 from gec_core.text.words import split_words
@@ -56,11 +57,6 @@ def test_penman_comes_back_the_same_without_wiki():
     assert triples(str(aligned(TEACHER))) == triples(TEACHER)
 
 
-def test_broken_penman_is_refused():
-    with pytest.raises(InputError, match="not valid PENMAN"):
-        read_graphs("(a / and :op1 (b / boy)")
-
-
 def test_templates_carry_over_to_new_words():
     lexicon = Lexicon({"singer": "sing", "dancer": "dance"}, frozenset({"dance-01", "go-02"}))
     template = lexicon.template(Node("sing-01"), Form("singers", "singer"))
@@ -86,10 +82,10 @@ def test_the_sequence_graph_follows_algorithm_1(tiny_model):
 @example("we ran and sang, " * 60)
 @example("a\x1cb \ud83d ::id \x85")
 def test_any_sentence_gives_a_connected_aligned_graph(
-    monkeypatch, tiny_model, tiny_parser, sentence
+    monkeypatch, tiny_model, tiny_source, sentence
 ):
     monkeypatch.setattr(
-        parsing, "english_corrector", lambda: EnglishCorrector(tiny_model, tiny_parser)
+        parsing, "english_corrector", lambda: EnglishCorrector(tiny_model, tiny_source)
     )
     (graph,) = parsing.parse_many([sentence])
     (read,) = penman.loads(str(graph), model=amr_model)

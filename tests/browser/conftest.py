@@ -38,9 +38,9 @@ class App:
 
 @pytest.fixture(scope="session")
 def app(tmp_path_factory):
-    from gec_core.downloads import BASE_MODELS, base_folder
+    from gec_core.downloads import base_folder
 
-    for name in BASE_MODELS:
+    for name in ("flan-t5-base", "bert-base-chinese"):
         base_folder(name)
     running = App(tmp_path_factory.mktemp("data"))
     running.start()

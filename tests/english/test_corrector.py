@@ -9,35 +9,22 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 import gec_core
+from gec_core.english import corrector
 from gec_core.english.annotation import differences
-from gec_core.english.corrector import EnglishCorrector
-from gec_core.english.rewrite import Rewrite
 from gec_core.runtime.search import Step
 from gec_core.spacy_model import load_spacy
 from gec_core.text.dialect import is_word
 from gec_core.text.edits import Edit, apply_edits
 
 
-class Told(EnglishCorrector):
-    def __init__(self, model, parser, outputs):
-        super().__init__(model, parser)
-        self.outputs = outputs
-
-    def rewrite(self, sentences):
-        tokenizer = self.model.tokenizer
-        rewrites = []
-        for source, output in zip(
-            tokenizer.encode(sentences), tokenizer.encode(self.outputs), strict=True
-        ):
-            path = [Step(token, {token: -0.01}) for token in output.ids]
-            rewrites.append(Rewrite.of(tokenizer, source, path, [0.0] * len(source.ids)))
-        return rewrites
-
-
 @pytest.fixture
-def check(use_corrector, tiny_model, tiny_parser):
-    def run(text, *outputs, **options):
-        use_corrector(Told(tiny_model, tiny_parser, outputs))
+def check(monkeypatch, use_corrector, tiny_model, tiny_source):
+    def run(text, output, **options):
+        path = [
+            Step(token, {token: -0.01}) for token in tiny_model.tokenizer.encode([output])[0].ids
+        ]
+        monkeypatch.setattr(corrector, "trusting_decode", lambda *_: [path])
+        use_corrector(corrector.EnglishCorrector(tiny_model, tiny_source))
         return gec_core.check(text, **options)
 
     return run

@@ -3,12 +3,12 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gec_core.english.decoding import PlainStepper, draft_decode
-from gec_core.english.model import AmrGec
-from gec_core.runtime.linear import prepare
+from gec_core.english.decoding import PlainStepper, best_options
+from gec_core.english.drafting import draft_decode, trusting_decode
+from gec_core.english.model import Memory
+from gec_core.runtime.packing import Layout
 from gec_core.runtime.search import beam_search, greedy_search
 from gec_core.runtime.t5 import END
-from tests import tiny
 
 
 def tokens(paths):
@@ -17,8 +17,8 @@ def tokens(paths):
 
 @torch.no_grad()
 @given(st.lists(st.text("the dog.A", max_size=12), min_size=1, max_size=4), st.randoms())
-def test_any_draft_gives_the_greedy_output(tiny_model, tiny_parser, sentences, random):
-    memory = tiny_model.encode(tiny_model.tokenizer.encode(sentences), tiny_parser)
+def test_any_draft_gives_the_greedy_output(tiny_model, tiny_source, sentences, random):
+    memory = tiny_model.encode(tiny_model.tokenizer.encode(sentences), tiny_source)
     lengths = [length - len(tiny_model.tokenizer.prefix) for length in memory.layout.lengths]
     plain = tokens(
         greedy_search(PlainStepper(tiny_model, memory, [[0] * n for n in lengths]), len(lengths))
@@ -32,29 +32,85 @@ def test_any_draft_gives_the_greedy_output(tiny_model, tiny_parser, sentences, r
 
 
 @torch.no_grad()
-def test_a_beam_of_one_equals_greedy(tiny_model, tiny_parser):
+def test_a_beam_of_one_equals_greedy(tiny_model, tiny_source):
     sources = tiny_model.tokenizer.encode(["the dog", "a dog has to go"])
-    memory, ids = tiny_model.encode(sources, tiny_parser), [source.ids for source in sources]
+    memory, ids = tiny_model.encode(sources, tiny_source), [source.ids for source in sources]
     assert tokens(beam_search(PlainStepper(tiny_model, memory, ids), 2, width=1)) == tokens(
         greedy_search(PlainStepper(tiny_model, memory, ids), 2)
     )
 
 
+def test_the_best_options_are_those_of_a_full_sort():
+    logits = torch.randn(7, 64 * 9, generator=torch.Generator().manual_seed(0))
+    logits[0, 64:69] += 10  # All five in one block.
+    values, ids = logits.log_softmax(dim=1).topk(5)
+    assert [list(row.items()) for row in best_options(logits, 5)] == [
+        list(zip(*row, strict=True)) for row in zip(ids.tolist(), values.tolist(), strict=True)
+    ]
+
+
 @torch.no_grad()
-def test_the_graph_starts_as_no_change_and_is_masked_only_in_training(bases, fp32, tiny_parser):
-    model = AmrGec(bases.t5, tiny.ENGLISH)
-    prepare(model, fp32, training=True)
-    sources = model.tokenizer.encode(["the dog has to go to a dog"])
+def test_endings_that_share_a_row_score_as_they_do_alone(tiny_model, tiny_source):
+    memory = tiny_model.encode(tiny_model.tokenizer.encode(["the dog", "a"]), tiny_source)
+    stems, endings = [[7, 8, 9], []], [[[4, 5], [6], [4, 9, 3]], [[5, END], [8]]]
+    found = tiny_model.likelihoods(memory, stems, endings)
+    for row, stem in enumerate(stems):
+        for ending, likelihood in zip(endings[row], found[row], strict=True):
+            logits = tiny_model.target_logits(memory.select([row]), [stem + ending])[len(stem) :]
+            alone = logits.log_softmax(dim=1)[range(len(ending)), ending].sum()
+            assert likelihood == pytest.approx(float(alone), abs=1e-4)
 
-    def same(one, other):
-        return torch.equal(model.encode(sources, one).states, model.encode(sources, other).states)
 
-    assert same(tiny_parser, [None])
-    tiny.shake(model)
-    assert not same(tiny_parser, tiny_parser)
-    model.eval()
-    assert same(tiny_parser, tiny_parser)
-    assert not same(tiny_parser, [None])
+class Writer:
+    """A stand-in model that wants to write `target`, and counts the tokens that it is fed."""
+
+    def __init__(self, target):
+        self.target, self.fed = [*target, END], 0
+        self.decoder = self
+
+    def start(self, *_):
+        return self
+
+    def select(self, _):
+        return self
+
+    def next_logits(self, state, rows, written, asked):
+        self.fed += len(asked)
+        places = [min(written[0] + i, len(self.target) - 1) for i, ask in enumerate(asked) if ask]
+        return torch.eye(300)[[self.target[place] for place in places]] * 20
+
+
+def trusted(source, target, doubted):
+    doubts = torch.tensor([3.0 if i in doubted else -6.0 for i in range(len(source) + 1)])
+    memory = Memory(doubts[:, None], Layout([len(doubts)], doubts.device), doubts)
+    writer = Writer(target)
+    return tokens(trusting_decode(writer, memory, [[*source, END]]))[0][:-1], writer.fed
+
+
+SOURCE = list(range(200, 230))
+
+
+def test_clear_text_is_copied_without_the_decoder():
+    assert trusted(SOURCE, [9, 9, 9], doubted=()) == (SOURCE, 0)
+    target = [*SOURCE[:2], 9, *SOURCE[3:]]
+    output, fed = trusted(SOURCE, target, doubted=[2])
+    assert output == target
+    assert fed < 12
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        [*SOURCE[:2], SOURCE[6], *SOURCE[2:]],  # It inserts a word that also comes later.
+        [*SOURCE[:2], *SOURCE[6:8], *SOURCE[2:]],
+        [*SOURCE[:2], *SOURCE[3:9], SOURCE[2], *SOURCE[9:]],  # It moves a word to the right.
+        [*SOURCE[:2], *SOURCE[5:10], *SOURCE[2:5], *SOURCE[10:]],
+        [*SOURCE[:2], *SOURCE[4:]],
+        [*SOURCE[:2], 9, 250, 251, *SOURCE[3:]],
+    ],
+)
+def test_skipping_clear_text_never_leaves_half_an_edit(target):
+    assert trusted(SOURCE, target, doubted=[2])[0] == target
 
 
 @pytest.mark.parametrize("text", ["a </s> b", "ñ😀 {x}", "  spaced   out ", ""])

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from gec_core.amr.graph import read_graphs
+from gec_core.amr.reading import read_graphs
 from gec_core.cli import main
 from gec_core.corpora import Pair
 from gec_core.evaluation.characters import character_counts, character_scores

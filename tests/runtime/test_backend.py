@@ -40,7 +40,7 @@ def test_cuda_agrees_with_the_cpu(bases, tiny_model):
     prepare(model, Backend(torch.device("cuda"), "fp32"))
     sources = model.tokenizer.encode(["the dog has a name"])
     logits = [
-        m.target_logits(m.encode(sources, [None]), [sources[0].ids]).cpu()
+        m.target_logits(m.encode(sources, None), [sources[0].ids]).cpu()
         for m in (model, tiny_model)
     ]
     torch.testing.assert_close(*logits, atol=1e-3, rtol=1e-3)

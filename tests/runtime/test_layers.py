@@ -30,7 +30,7 @@ def test_t5_equals_the_reference_implementation(bases, fp32):
         ).logits[0]
         for source, target in zip(sources, targets, strict=True)
     ]
-    logits = model.target_logits(model.encode(sources, []), targets)
+    logits = model.target_logits(model.encode(sources, None), targets)
     torch.testing.assert_close(logits, torch.cat(expected), atol=1e-4, rtol=1e-4)
 
 

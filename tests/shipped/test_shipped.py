@@ -12,8 +12,10 @@ import gec_core
 from gec_core.cli import main
 from gec_core.engine import english_corrector
 from gec_core.english.corrector import EnglishCorrector
-from gec_core.english.decoding import PlainStepper, draft_decode
+from gec_core.english.decoding import PlainStepper
+from gec_core.english.drafting import draft_decode
 from gec_core.runtime.search import greedy_search
+from gec_core.runtime.weights import load_trained
 from gec_core.text.options import MODELS
 
 pytestmark = pytest.mark.shipped
@@ -45,22 +47,25 @@ def test_the_graph_changes_the_models_scores():
     def scores(graphs):
         return model.target_logits(model.encode([source], graphs), [source.ids]).log_softmax(dim=1)
 
-    default = scores(corrector.parser)
+    def given(amr):
+        return scores(replace(corrector.source, given={sentence: amr}))
+
+    default = scores(corrector.source)
     relabelled = replace(graph, edges=[edge._replace(role=":time") for edge in graph.edges])
-    assert torch.equal(default, scores([graph]))
-    assert (default - scores([None])).abs().max() > 0.1
-    assert (default - scores([relabelled])).abs().max() > 0.1
+    assert torch.equal(default, given(graph))
+    assert (default - given(None)).abs().max() > 0.1
+    assert (default - given(relabelled)).abs().max() > 0.1
 
 
 @torch.no_grad()
 def test_draft_decoding_equals_greedy_in_full_precision(monkeypatch):
     monkeypatch.setenv("AMRITE_PRECISION", "fp32")
-    corrector = EnglishCorrector.load("quick")
+    corrector = EnglishCorrector.load(load_trained("quick"))
     model = corrector.model
     sources = model.tokenizer.encode(
         ["Yesterday she go to to school whit her two brother.", "It is fine."]
     )
-    memory, ids = model.encode(sources, corrector.parser), [source.ids for source in sources]
+    memory, ids = model.encode(sources, corrector.source), [source.ids for source in sources]
     drafted, plain = (
         [[step.token for step in path] for path in paths]
         for paths in (

@@ -60,7 +60,7 @@ def data(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def tiny_bases(monkeypatch, bases, tiny_parser):
-    Trained(tiny_parser.state_dict(), tiny.PARSER).save(bases.folder / "parser.safetensors")
+def tiny_bases(monkeypatch, bases, tiny_source):
+    Trained(tiny_source.state_dict(), tiny.PARSER).save(bases.folder / "parser.safetensors")
     monkeypatch.setenv("AMRITE_MODELS", str(bases.folder))
     monkeypatch.setenv("OMP_NUM_THREADS", "1")

@@ -1,0 +1,53 @@
+"""`amrite experiment`."""
+
+from argparse import Namespace, RawDescriptionHelpFormatter
+from pathlib import Path
+
+from gec_core.cli.common import AddCommand, emit_record, positive
+
+_EXPERIMENTS = """experiments:
+  variants   trains and scores each graph encoder and mask (Tables 2 to 4)
+  reliance   gives the shipped model better graphs, worse ones, and none
+  stability  how often a correction leaves the graph as it was
+  search     beam search, a reranking ensemble, and agreement (Table 1)"""
+
+
+def add_commands(add: AddCommand) -> None:
+    parser = add(
+        "experiment",
+        help="repeat an experiment of the AMR-GEC paper",
+        description="Repeat an experiment of the AMR-GEC paper, on W&I dev.",
+        epilog=_EXPERIMENTS,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("name", choices=[line.split()[0] for line in _EXPERIMENTS.split("\n")[1:]])
+    parser.add_argument("--data", type=Path, metavar="DIR", required=True, help="holds en/")
+    parser.add_argument(
+        "--runs", type=Path, metavar="DIR", default=Path("runs"), help="keeps what is trained"
+    )
+    parser.add_argument(
+        "--every", type=positive, default=1, metavar="N", help="score one sentence in N"
+    )
+    parser.add_argument(
+        "--steps", type=positive, default=200, help="for each variant (default: %(default)s)"
+    )
+    parser.add_argument("--out", type=Path, metavar="PATH", help="write the JSON here")
+    parser.set_defaults(run=_experiment)
+
+
+def _experiment(args: Namespace) -> int:
+    from gec_core.evaluation.measures import fingerprints
+    from gec_core.experiments import reliance, search, stability, variants
+    from gec_core.experiments.scoring import Setting
+
+    run, shipped = {
+        "variants": (variants.compare_variants, ["parser"]),
+        "reliance": (reliance.measure_reliance, ["parser", "quick"]),
+        "stability": (stability.measure_stability, ["parser"]),
+        "search": (search.compare_searches, ["parser", "quick", "careful"]),
+    }[args.name]
+    setting = Setting(args.data, args.runs, args.every, args.steps)
+    about = {"experiment": args.name, "every": args.every, "sentences": len(setting.pairs)}
+    files = [f"{name}.safetensors" for name in shipped]
+    emit_record(about | fingerprints(files) | run(setting), args.out)
+    return 0

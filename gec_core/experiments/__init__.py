@@ -1,0 +1,1 @@
+"""The AMR-GEC paper's experiments, each run whole by `amrite experiment`."""
