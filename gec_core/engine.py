@@ -50,7 +50,8 @@ def _english(name: str) -> "EnglishCorrector":
     from gec_core.english.corrector import EnglishCorrector
     from gec_core.runtime.weights import load_trained
 
-    return EnglishCorrector.load(load_trained(name))
+    second = _english("quick") if name == "careful" else None
+    return EnglishCorrector.load(load_trained(name), second)
 
 
 def english_corrector(name: str = MODELS[ENGLISH][0]) -> "EnglishCorrector":

@@ -1,4 +1,5 @@
 import re
+import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -38,6 +39,7 @@ def bases(tmp_path_factory):
     folder = tmp_path_factory.mktemp("models")
     t5, bert = folder / "flan-t5-base", folder / "bert-base-chinese"
     references = {"t5_reference": tiny.save_t5(t5), "bert_reference": tiny.save_bert(bert)}
+    shutil.copytree(t5, folder / "flan-t5-large")
     return SimpleNamespace(folder=folder, t5=Base(t5), bert=Base(bert), **references)
 
 

@@ -55,7 +55,11 @@ def save_t5(folder):
     torch.manual_seed(0)
     sizes = {"d_model": 16, "d_kv": 4, "d_ff": 32, "num_layers": 4, "num_heads": 2}
     config = T5Config(
-        vocab_size=len(pieces), feed_forward_proj="gated-gelu", tie_word_embeddings=False, **sizes
+        vocab_size=len(pieces),
+        feed_forward_proj="gated-gelu",
+        tie_word_embeddings=False,
+        decoder_start_token_id=0,
+        **sizes,
     )
     return _save(folder, T5ForConditionalGeneration(config), tokenizer)
 

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import rjieba
+
 from gec_core.chinese.edit_types import edit_type, word_span
 from gec_core.chinese.guards import is_unsafe, same_but_for_variants, untouchable
 from gec_core.chinese.judge import Judge
@@ -90,8 +92,12 @@ def _traits(simplified: str, edit: Edit, reviewed: Sequence[Reviewed]) -> dict[s
         for c, _ in reviewed
         if c[:2] != (edit.start, edit.end)
     ]
+    words = (rjieba.cut(text, False) for text in (simplified, apply_edits(simplified, [edit])))
+    before, after = (sum(len(word) == 1 for word in own) for own in words)
     return {
         "constant": 1.0,
+        # A wrong character breaks a dictionary word into single characters.
+        f"{edit.type[0]}: fewer lone characters": max(min(before - after, 2), -2),
         "repeated": not edit.replacement and old * 2 in around,
         edit.type: 1.0,
         "characters": math.log(max(edit.end - edit.start, len(edit.replacement))),

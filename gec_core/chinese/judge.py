@@ -15,13 +15,13 @@ from gec_core.runtime.packing import batch_by_length, pack_ids
 from gec_core.runtime.weights import Base
 
 Gap = tuple[str, int, str]  # The text before, how many characters are hidden, and the text after.
-_CONTEXT = 10  # characters on each side
 _BATCH = 1024
 _FLOOR = -14.0
 
 
-def gap(text: str, start: int, end: int) -> Gap:
-    return text[max(start - _CONTEXT, 0) : start], end - start, text[end : end + _CONTEXT]
+def gap(text: str, start: int, end: int, context: int = 10) -> Gap:
+    """With `context` characters on each side."""
+    return text[max(start - context, 0) : start], end - start, text[end : end + context]
 
 
 class Judge(nn.Module):

@@ -12,7 +12,9 @@ from gec_core.chinese.model import Decoded
 from gec_core.chinese.walker import to_action
 
 _JUDGES_SAY = 0.5  # The judge's weight in choosing a character, against the decoder's 1.
-_HOPELESS = math.log(0.04)  # A change less likely than this is not worth the judge's time.
+_HOPELESS = math.log(0.08)  # A change less likely than this is not worth the judge's time.
+_UNPROMISING = -1.2
+_NEIGHBOURS_CONTEXT = 8
 _FLOOR = -8.0
 
 
@@ -39,11 +41,10 @@ def review(
         if max((case := _open(judge, index, text, change, walk, boldness)).choices.values())
         > _HOPELESS
     ]
-    filled = judge.fill(_versions(case)[1][0] for case in cases if len(case.choices) > 1)
-    cases = [_choose(judge, case, filled) for case in cases]
-    filled |= judge.fill(
-        g for case in cases for version in _versions(case) for g in version if g not in filled
-    )
+    filled = judge.fill(version[0] for case in cases for version in _versions(case))
+    chosen = (_choose(judge, case, filled) for case in cases)
+    cases = [case for case in chosen if _promising(judge, case, filled)]
+    filled |= judge.fill(g for case in cases for version in _versions(case) for g in version[1:])
     reviewed: list[list[Reviewed]] = [[] for _ in texts]
     for case in cases:
         reviewed[case.row].append(
@@ -78,8 +79,8 @@ def _versions(case: _Case) -> list[list[Gap]]:
     return [
         [
             gap(text, start, stop),
-            gap(text, max(start - 1, 0), start),
-            gap(text, stop, min(stop + 1, len(text))),
+            gap(text, max(start - 1, 0), start, _NEIGHBOURS_CONTEXT),
+            gap(text, stop, min(stop + 1, len(text)), _NEIGHBOURS_CONTEXT),
         ]
         for text, stop in ((case.text, end), (edited, start + len(new)))
     ]
@@ -95,19 +96,31 @@ def _choose(judge: Judge, case: _Case, filled: dict[Gap, Tensor]) -> _Case:
     return case._replace(change=case.change._replace(replacement=best))
 
 
+def _fits(judge: Judge, case: _Case, filled: dict[Gap, Tensor]) -> list[float]:
+    """The log probability a character of the old text in its place, and of the new."""
+    start, end, new = case.change[:3]
+    return [
+        judge.likelihood(filled[gaps[0]], own) / len(own) if own else 0.0
+        for gaps, own in zip(_versions(case), (case.text[start:end], new), strict=True)
+    ]
+
+
+def _promising(judge: Judge, case: _Case, filled: dict[Gap, Tensor]) -> bool:
+    """Whether its neighbours, which take four more passes, could still make it a suggestion.
+
+    The weights are close to those that calibration finds.
+    """
+    old, new = _fits(judge, case, filled)
+    return 0.8 * case.choices[case.change.replacement] + 0.34 * new - 0.15 * old > _UNPROMISING
+
+
 def _opinion(judge: Judge, case: _Case, filled: dict[Gap, Tensor]) -> dict[str, float]:
     start, end, new = case.change[:3]
-    old, left, right = (
-        case.text[start:end],
-        case.text[max(start - 1, 0) : start],
-        case.text[end : end + 1],
-    )
+    old, (old_fits, new_fits) = case.text[start:end], _fits(judge, case, filled)
+    neighbours = case.text[max(start - 1, 0) : start], case.text[end : end + 1]
     before, after = (
-        [
-            judge.likelihood(filled[g], chars) if chars else 0.0
-            for g, chars in zip(gaps, (own, left, right), strict=True)
-        ]
-        for gaps, own in zip(_versions(case), (old, new), strict=True)
+        sum(judge.likelihood(filled[g], c) for g, c in zip(gaps[1:], neighbours, strict=True) if c)
+        for gaps in _versions(case)
     )
     kind = (
         "moved"
@@ -122,8 +135,8 @@ def _opinion(judge: Judge, case: _Case, filled: dict[Gap, Tensor]) -> dict[str, 
     return {
         "likely": math.exp(likely),
         "log likely": likely,
-        f"{kind}: old fits": before[0] / max(len(old), 1) / 4,
-        f"{kind}: new fits": after[0] / max(len(new), 1) / 4,
-        f"{kind}: neighbours gain": (sum(after[1:]) - sum(before[1:])) / 4,
-        "neighbours fit": sum(after[1:]) / 4,
+        f"{kind}: old fits": old_fits / 4,
+        f"{kind}: new fits": new_fits / 4,
+        f"{kind}: neighbours gain": (after - before) / 4,
+        "neighbours fit": after / 4,
     }

@@ -1,9 +1,9 @@
 """From English sentences to typed, explained and guarded proposals."""
 
-import math
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import regex
 from spacy.tokens import Token
@@ -11,8 +11,9 @@ from spacy.tokens import Token
 from gec_core.amr.reading import read_graphs
 from gec_core.downloads import base_folder
 from gec_core.english.annotation import Difference, differences_of
-from gec_core.english.decoding import rewrite_all
+from gec_core.english.decoding import rewrite_all, second_opinions
 from gec_core.english.drafting import trusting_decode
+from gec_core.english.evidence import evidence_for
 from gec_core.english.graph_source import GraphSource
 from gec_core.english.groups import group_numbers
 from gec_core.english.guards import in_dialect, is_unsafe
@@ -25,7 +26,7 @@ from gec_core.runtime.device import choose_backend
 from gec_core.runtime.linear import prepare
 from gec_core.runtime.weights import Base, Trained
 from gec_core.text.calibration import Proposal
-from gec_core.text.dialect import AMERICAN, is_word, respell
+from gec_core.text.dialect import AMERICAN, respell
 from gec_core.text.edits import Edit
 from gec_core.text.guards import is_rewrite
 from gec_core.text.language import ENGLISH
@@ -46,15 +47,21 @@ def _plain(char: str) -> str:
 
 
 class EnglishCorrector:
-    def __init__(self, model: AmrGec, source: GraphSource) -> None:
-        self.model, self.source = model, source
+    """A `second` corrector says how likely it finds this one's edits, which is good evidence."""
+
+    def __init__(
+        self, model: AmrGec, source: GraphSource, second: "EnglishCorrector | None" = None
+    ) -> None:
+        self.model, self.source, self.second = model, source, second
 
     @classmethod
-    def load(cls, trained: Trained) -> "EnglishCorrector":
+    def load(cls, trained: Trained, second: "EnglishCorrector | None" = None) -> "EnglishCorrector":
         settings, backend = trained.settings, choose_backend()
         model = AmrGec(Base(base_folder(settings["base"])), settings)
         model.load_state_dict(trained.tensors)
         prepare(model, backend)
+        if second:
+            return cls(model, replace(second.source, reader=second.model.lower), second)
         return cls(model, GraphSource.load(settings, backend))
 
     def propose(self, requests: Sequence[Request]) -> list[list[Proposal] | None]:
@@ -65,8 +72,8 @@ class EnglishCorrector:
             for view, request in zip(views, requests, strict=True)
             if request.graph
         )
-        sentences = [view.text for view in views]
-        rewrites = rewrite_all(self.model, sentences, graphs, trusting_decode, mend_spelling)
+        correct = partial(rewrite_all, self.model, graphs=graphs, search=trusting_decode)
+        rewrites = correct([view.text for view in views], mend=partial(mend_spelling, correct))
         found: list[list[Proposal] | None] = [
             None if is_rewrite(r.source.text, r.output.text) else [] for r in rewrites
         ]
@@ -75,6 +82,12 @@ class EnglishCorrector:
             for index, rewrite in enumerate(rewrites)
             if found[index] is not None and "" != rewrite.source.text != rewrite.output.text != ""
         ]
+        if self.second:
+            reviewed = second_opinions(
+                self.second.model, replace(graphs, reader=None), [rewrites[i] for i in changed]
+            )
+            for index, rewrite in zip(changed, reviewed, strict=True):
+                rewrites[index] = rewrite
         pairs = [(rewrites[index].source.text, rewrites[index].output.text) for index in changed]
         for index, split in zip(changed, differences_of(pairs), strict=True):
             found[index] = _proposals(requests[index], views[index], rewrites[index], split)
@@ -91,7 +104,7 @@ def _proposals(
     for difference, group in zip(found, group_numbers(found), strict=True):
         edit = _edit(request, view, difference)
         if edit:
-            edit, evidence = replace(edit, group=group), _evidence(rewrite, difference, found)
+            edit, evidence = replace(edit, group=group), evidence_for(rewrite, difference, found)
             if not (difference.old_text + difference.new_text).strip():
                 # Annotators mend spacing too seldom to calibrate on, so the model's word stands.
                 edit, evidence = replace(edit, confidence=evidence["whole"]), {}
@@ -132,25 +145,6 @@ def _as_written(word: str | Token, view: View) -> str:
     if not nearest:
         return word.text
     return view.original[view.spans[nearest.start()][0] : view.spans[nearest.end() - 1][1]]
-
-
-def _evidence(
-    rewrite: Rewrite, difference: Difference, found: Sequence[Difference]
-) -> dict[str, float]:
-    old, new = difference.old, difference.new
-    others = [other.old for other in found if other is not difference]
-    return rewrite.evidence(difference.old_chars, difference.new_chars) | {
-        "constant": 1.0,
-        difference.category: 1.0,
-        difference.type: 1.0,
-        "words": math.log(max(len(old), len(new), 1)),
-        "a or an": {difference.old_text.lower(), difference.new_text.lower()} == {"a", "an"},
-        "non-word": any(token.is_alpha and not is_word(token.text) for token in old),
-        "beside another": any(o.start == old.end or o.end == old.start for o in others),
-        "other edits": math.log1p(len(others)),
-        "sentence length": math.log(len(old.doc) / 20),
-        "at the end": old.end == len(old.doc),
-    }
 
 
 def _respellings(request: Request, taken: Sequence[Edit]) -> Iterator[Proposal]:

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import torch
 from torch import Tensor
 
 from gec_core.english.model import AmrGec, Graphs, Memory
 from gec_core.english.rewrite import Rewrite
-from gec_core.runtime.packing import batch_by_length
+from gec_core.runtime.packing import batch_by_length, pack_ids
 from gec_core.runtime.search import Options, Step, beam_search, greedy_search
 from gec_core.runtime.t5 import END, START
 
@@ -92,3 +93,19 @@ def rewrite_all(
         found = [Rewrite.of(model.tokenizer, *row) for row in rows]
         rewrites |= zip(batch, mend(model, memory, found) if mend else found, strict=True)
     return [rewrites[index] for index in range(len(tokens))]
+
+
+@torch.inference_mode()
+def second_opinions(model: AmrGec, graphs: Graphs, rewrites: Sequence[Rewrite]) -> list[Rewrite]:
+    """Another model's rewrites, with this one's log probability of each token."""
+    reviewed = list(rewrites)
+    for batch in batch_by_length([len(rewrite.output.ids) for rewrite in rewrites], _BATCH // 4):
+        targets = [rewrites[index].output.ids for index in batch]
+        logits = model.target_logits(
+            model.encode([rewrites[i].source for i in batch], graphs), targets
+        )
+        wanted, layout = pack_ids(targets, logits.device)
+        scores = logits.log_softmax(dim=1).gather(1, wanted[:, None])[:, 0]
+        for index, own in zip(batch, scores.split(layout.lengths), strict=True):
+            reviewed[index] = replace(rewrites[index], second=own.tolist())
+    return reviewed

@@ -25,6 +25,8 @@ _NAME_PARTICLES = regex.compile(
 _WEEKEND = regex.compile(r" (?:the )?weekend")  # "At" in Britain, "on" in America.
 # "My friend Ana" needs no commas, and with them says that the writer has one friend.
 _BEFORE_NAME = regex.compile(r"(?<=\b(?i:my|your|his|her|our|their)(?: \p{Ll}+){1,2}) \p{Lu}\p{Ll}")
+_NEGATION = regex.compile(r"\b(?:not|never|cannot)\b|n't\b")
+_NEGATIVE = regex.compile(r"\b(?i:not?|nor|now|never|neither|none|nothing|cannot|\w+n'?t)\b")
 _TITLE = regex.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof|St)$")
 _STARTS_SENTENCE = regex.compile(
     r"""(?:^|(?<!\b(?:Mr|Mrs|Ms|Dr|Prof|St|\p{Lu}))[.!?:]\s*|["'(])\W*$"""
@@ -53,6 +55,7 @@ def is_unsafe(sentence: str, edit: Edit) -> bool:
     )
     return (
         invented
+        or bool(_NEGATION.search(edit.replacement) and _turns_round(sentence, edit))
         or sum(word.isalpha() for word in old_words - new_words) > _MOST_WORDS_LOST
         or not set(_NUMBER_WORDS.findall(old.lower()))
         <= set(_NUMBER_WORDS.findall(edit.replacement.lower()))
@@ -65,6 +68,13 @@ def is_unsafe(sentence: str, edit: Edit) -> bool:
         )
         or _alters_name(sentence, edit)
     )
+
+
+def _turns_round(sentence: str, edit: Edit) -> bool:
+    """Whether a negation is new, and not one that was misspelt, or is moved from close by."""
+    old = sentence[edit.start : edit.end]
+    near = " ".join([*sentence[: edit.start].split()[-2:], old, *sentence[edit.end :].split()[:2]])
+    return all(is_word(word.text) for word in split_words(old)) and not _NEGATIVE.search(near)
 
 
 def _alters_name(sentence: str, edit: Edit) -> bool:

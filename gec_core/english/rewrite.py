@@ -22,6 +22,7 @@ class Rewrite:
     doubts: Sequence[float]  # For each source token, the logit that it is wrong.
     # Misspellings that were mended from the dictionary, with the evidence for each.
     looked_up: Mapping[str, dict[str, float]] = field(default_factory=dict)
+    second: Sequence[float] = ()  # Another model's log probability of each output token.
 
     @classmethod
     def of(
@@ -54,6 +55,9 @@ class Rewrite:
             ((i, j) for i, j in pairs if self.source.ids[i] != self.output.ids[j]), pairs[0]
         )
         doubt = {"doubt": max(self.doubts[i] for i in (*source, kept))}
+        if self.second:
+            second = max(sum(self.second[output.start : output.stop + 1]), _FLOOR)
+            doubt |= {"second": math.exp(second), "second, log": second}
         for word in self.source.text[slice(*old)].split():
             if word in self.looked_up:
                 return self.looked_up[word] | doubt

@@ -1,13 +1,19 @@
-"""Dictionary words for the misspellings that the model left, chosen in context by the model.
+"""Dictionary words for the misspellings that the model gets wrong, chosen in context by the model.
 
-T5 sees pieces of words, not letters, so it often copies a rare misspelling, or mends it into
-another non-word. It is much better at choosing among real words than at finding them.
+T5 sees pieces of words, not letters. So it often copies a rare misspelling, or puts an unlike
+word in its place. It is much better at choosing among real words than at finding them:
+
+    playing with chilfen  →  playing with computers     the model alone
+                             children, chiffon, …       the dictionary; the model picks one
+    playing with children →  …                          and then corrects that sentence afresh
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -16,23 +22,24 @@ from rapidfuzz.distance import OSA
 
 from gec_core.english.model import AmrGec, Memory
 from gec_core.english.rewrite import Rewrite
-from gec_core.runtime.search import Step
+from gec_core.runtime.t5 import END
 from gec_core.text.dialect import british_words, is_word
 
-_WORD = regex.compile(r"(?<= )[a-z]{3,24}(?=[ ,;:!?)]|\.(?!\w)|$)")
-_CANDIDATES = 8
+_WORD = regex.compile(r"(?<=[ ,(])[a-z]{3,24}(?=[ ,;:!?)]|\.(?!\p{Ll})|$)")
+_ALIKE = str.maketrans("eiouyckqz", "aaaaassss")
+_CANDIDATES = 6
 _FOLLOWING = 3  # Tokens after a candidate that must fit it too.
-_SLIP = 1.5  # What each changed letter costs, in log probability.
+_SLIP = 2.5  # What each changed letter costs, in log probability.
 _BATCH = 8  # misspellings
-_MOST = 3  # In one sentence. More than this is not English that a dictionary can mend.
+_MOST = 4  # In one sentence. More than this is not English that a dictionary can mend.
 
 
 class _Slip(NamedTuple):
     row: int
-    word: str  # As the writer had it.
-    start: int  # Its tokens in the model's output.
-    end: int
+    start: int  # In the source's text.
+    word: str
     candidates: list[str]
+    own: str | None  # The model's word for it, which is the last candidate.
 
 
 @cache
@@ -42,6 +49,13 @@ def _by_length() -> dict[int, list[str]]:
         if word.isalpha() and word.isascii() and word.islower():
             words.setdefault(len(word), []).append(word)
     return words
+
+
+def _distance(word: str, other: str) -> float:
+    """Changed letters. A wrong vowel, a like sound or a doubling counts half."""
+    plain = (regex.sub(r"(.)\1+", r"\1", text.translate(_ALIKE)) for text in (word, other))
+    letters = OSA.distance(word, other)
+    return (letters + min(OSA.distance(*plain), letters)) / 2
 
 
 def _candidates(model: AmrGec, word: str) -> list[str]:
@@ -59,42 +73,58 @@ def _candidates(model: AmrGec, word: str) -> list[str]:
         f"{a} {b}" for a, b in halves if (len(a) > 1 or a == "a") and is_word(a) and is_word(b)
     ]
     costs = {
-        tokens.text: OSA.distance(word, tokens.text)
-        + 0.5 * len(tokens.ids)
-        + (tokens.text[0] != word[0])
+        tokens.text: _distance(word, tokens.text)
+        + 0.4 * len(tokens.ids)
+        + 0.7 * (tokens.text[0] != word[0])
         for tokens in model.tokenizer.encode(near)
     }
     return sorted(costs, key=costs.__getitem__)[:_CANDIDATES]
 
 
 def _slips(model: AmrGec, row: int, rewrite: Rewrite) -> Iterator[_Slip]:
-    written = [word for word in _WORD.findall(rewrite.source.text) if not is_word(word)]
-    if not written:
+    wrong = [match for match in _WORD.finditer(rewrite.source.text) if not is_word(match[0])]
+    if not 0 < len(wrong) <= _MOST:
         return
-    ends = rewrite.output.ends
-    left = [match for match in _WORD.finditer(rewrite.output.text) if not is_word(match[0])]
-    for match in left if len(left) <= _MOST else []:
-        word = min(written, key=lambda word: OSA.distance(word, match[0]))
-        whole_tokens = match.start() - 1 in ends and match.end() in ends
-        if (
-            whole_tokens
-            and OSA.distance(word, match[0]) <= 3
-            and (near := _candidates(model, word))
-        ):
-            yield _Slip(
-                row, word, ends.index(match.start() - 1) + 1, ends.index(match.end()) + 1, near
-            )
+    old, new = (regex.findall(r"[\p{L}'-]+", t.text) for t in (rewrite.source, rewrite.output))
+    added = [word for word in new if new.count(word) > old.count(word)]
+    added += [f"{a} {b}" for a, b in pairwise(new) if a + b in old]
+    for match in wrong:
+        word = match[0]
+        own = min(added, key=lambda found: _distance(word, found.lower()), default=None)
+        if own and own.lower() == word:
+            continue  # It is a name, and has its capital now.
+        if word in new or not (own and all(map(is_word, regex.split("[ -]", own)))):
+            own = None
+        if own and " " not in own and _distance(word, own.lower()) <= 1:
+            continue
+        if near := [found for found in _candidates(model, word) if found != own]:
+            yield _Slip(row, match.start(), word, [*near, own] if own else near, own)
 
 
-def mend_spelling(model: AmrGec, memory: Memory, rewrites: Sequence[Rewrite]) -> list[Rewrite]:
-    mended = list(rewrites)
-    # Right to left, so that mending one word leaves the token places of the others as they are.
+def mend_spelling(
+    redo: Callable[[list[str]], list[Rewrite]],
+    model: AmrGec,
+    memory: Memory,
+    rewrites: Sequence[Rewrite],
+) -> list[Rewrite]:
+    """`redo` corrects the sentences in which a dictionary word has been put."""
+    # Right to left, so that mending one word leaves the places of the others as they are.
     slips = [slip for row, rewrite in enumerate(rewrites) for slip in _slips(model, row, rewrite)]
     slips.reverse()
+    texts: dict[int, str] = {}
+    evidence: dict[int, dict[str, dict[str, float]]] = {}
     for first in range(0, len(slips), _BATCH):
         batch = slips[first : first + _BATCH]
         for slip, fits in zip(batch, _fits(model, memory, rewrites, batch), strict=True):
-            mended[slip.row] = _choose(model, mended[slip.row], slip, fits)
+            best, why = _choose(slip, fits)
+            if best != slip.own:
+                text = texts.get(slip.row, rewrites[slip.row].source.text)
+                texts[slip.row] = text[: slip.start] + best + text[slip.start + len(slip.word) :]
+                evidence.setdefault(slip.row, {})[slip.word] = why
+    mended = list(rewrites)
+    for row, again in zip(texts, redo(list(texts.values())), strict=True):
+        source, doubts = rewrites[row].source, rewrites[row].doubts
+        mended[row] = replace(again, source=source, doubts=doubts, looked_up=evidence[row])
     return mended
 
 
@@ -104,29 +134,26 @@ def _fits(
     """The log probability of the writer's word, then of each candidate, with what follows it."""
     stems, endings = [], []
     for slip in slips:
-        output = rewrites[slip.row].output.ids
+        text = rewrites[slip.row].source.text
+        before, after = model.tokenizer.encode(
+            [text[: slip.start], "x" + text[slip.start + len(slip.word) :]]
+        )
+        following = after.ids[bisect_right(after.ends, 1) :][:_FOLLOWING] or [END]
+        stems.append(before.ids[:-1])
         words = model.tokenizer.encode([slip.word, *slip.candidates])
-        stems.append(output[: slip.start])
-        endings.append([word.ids[:-1] + output[slip.end : slip.end + _FOLLOWING] for word in words])
+        endings.append([word.ids[:-1] + following for word in words])
     return model.likelihoods(memory.select([slip.row for slip in slips]), stems, endings)
 
 
-def _choose(model: AmrGec, rewrite: Rewrite, slip: _Slip, fits: Sequence[float]) -> Rewrite:
+def _choose(slip: _Slip, fits: Sequence[float]) -> tuple[str, dict[str, float]]:
     kept, *others = fits
-    distances = [OSA.distance(slip.word, word) for word in slip.candidates]
+    distances = [_distance(slip.word, word.lower()) for word in slip.candidates]
     scores = [fit - _SLIP * distance for fit, distance in zip(others, distances, strict=True)]
     best = scores.index(max(scores))
-    ids = model.tokenizer.encode([slip.candidates[best]])[0].ids[:-1]
-    path = [
-        *rewrite.path[: slip.start],
-        *(Step(i, {i: 0.0}) for i in ids),
-        *rewrite.path[slip.end :],
-    ]
-    evidence = {
+    return slip.candidates[best], {
         "dictionary": 1.0,
         "dictionary: share": 1 / sum(math.exp(score - scores[best]) for score in scores),
-        "dictionary: margin": max(others[best] - kept, -16) / 4,
+        "dictionary: margin": min(max(others[best] - kept, -16), 4) / 4,
         "dictionary: distance": distances[best] - 1,
+        "dictionary: letters": math.log(len(slip.word) / 7),
     }
-    mended = Rewrite.of(model.tokenizer, rewrite.source, path, rewrite.doubts)
-    return replace(mended, looked_up={**rewrite.looked_up, slip.word: evidence})

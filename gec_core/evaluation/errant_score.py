@@ -8,6 +8,7 @@ from gec_core.corpora import Pair
 from gec_core.english.annotation import annotator
 from gec_core.evaluation.counts import Counts, best_reference
 from gec_core.spacy_model import load_spacy
+from gec_core.text.dialect import is_word
 from gec_core.text.kinds import kind_of
 
 TokenEdits = dict[tuple[int, int, str], str]  # From a token span and its correction to a type.
@@ -16,6 +17,7 @@ TokenEdits = dict[tuple[int, int, str], str]  # From a token span and its correc
 class ErrantScores(NamedTuple):
     sentences: list[Counts]
     types: dict[str, Counts]
+    misspellings: list[bool]  # Whether each of the references' was put right.
 
 
 def token_edits(
@@ -45,6 +47,15 @@ def counts_by_type(own: TokenEdits, reference: TokenEdits) -> dict[str, Counts]:
     return types
 
 
+def _mended(source: str, own: TokenEdits, reference: TokenEdits) -> list[bool]:
+    """For each SPELL edit of a word in no dictionary, whether `own` wrote the same word there."""
+    return [
+        any(a <= start and end <= b and word in new.split() for a, b, new in own)
+        for (start, end, word), kind in reference.items()
+        if kind == "R:SPELL" and not is_word(load_spacy().make_doc(source)[start].text)
+    ]
+
+
 def errant_scores(pairs: Sequence[Pair], outputs: Sequence[str]) -> ErrantScores:
     versions = [[output, *pair.targets] for pair, output in zip(pairs, outputs, strict=True)]
     edits = token_edits([pair.source for pair in pairs], versions)
@@ -53,7 +64,13 @@ def errant_scores(pairs: Sequence[Pair], outputs: Sequence[str]) -> ErrantScores
     ]
     chosen = best_reference(options)
     types: dict[str, Counts] = defaultdict(Counts)
-    for (own, *references), choices, counts in zip(edits, options, chosen, strict=True):
-        for kind, found in counts_by_type(own, references[choices.index(counts)]).items():
+    misspellings: list[bool] = []
+    for pair, (own, *references), choices, counts in zip(
+        pairs, edits, options, chosen, strict=True
+    ):
+        reference = references[choices.index(counts)]
+        misspellings += _mended(pair.source, own, reference)
+        for kind, found in counts_by_type(own, reference).items():
             types[kind] += found
-    return ErrantScores(chosen, dict(sorted(types.items(), key=lambda item: -item[1].wanted)))
+    commonest = dict(sorted(types.items(), key=lambda item: -item[1].wanted))
+    return ErrantScores(chosen, commonest, misspellings)

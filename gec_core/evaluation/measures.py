@@ -76,7 +76,7 @@ def _errant(task: Task) -> Scores:
     from gec_core.evaluation.errant_score import errant_scores
 
     pairs = task.pairs()
-    sentences, types = errant_scores(pairs, task.outputs([pair.source for pair in pairs]))
+    sentences, types, mended = errant_scores(pairs, task.outputs([pair.source for pair in pairs]))
     levels = {
         level: total(
             c for c, pair in zip(sentences, pairs, strict=True) if pair.level == level
@@ -84,8 +84,12 @@ def _errant(task: Task) -> Scores:
         for level in sorted({pair.level for pair in pairs} - {""})
     }
     by_type = {name: counts.report() for name, counts in types.items()}
-    signature = task.system(task.options.model_for("en"), "parser") | {"errant": version("errant")}
-    return signature | summarise(sentences) | {"levels": levels, "types": by_type}
+    signature = task.system(task.options.model_for("en"), "quick", "parser") | {
+        "errant": version("errant")
+    }
+    spelling = {"put_right": sum(mended), "of": len(mended)}
+    parts = {"misspellings": spelling, "levels": levels, "types": by_type}
+    return signature | summarise(sentences) | parts
 
 
 def _m2(task: Task) -> Scores:
@@ -101,7 +105,9 @@ def _m2(task: Task) -> Scores:
         outputs = [
             retokenise(*pair, result.edits) for pair, result in zip(raw, results, strict=True)
         ]
-    return task.system(task.options.model_for("en"), "parser") | summarise(m2_counts(gold, outputs))
+    return task.system(task.options.model_for("en"), "quick", "parser") | summarise(
+        m2_counts(gold, outputs)
+    )
 
 
 def _smatch(task: Task) -> Scores:

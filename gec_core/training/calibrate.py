@@ -1,6 +1,6 @@
 """Fit a model's confidence to dev data, and choose the confidence that an edit needs."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,8 +19,10 @@ from gec_core.text.options import MODELS, Options
 from gec_core.text.plan import plan_check
 
 _DEV = {ENGLISH: "en/wi.dev.jsonl.xz", CHINESE: "zh/cged2020.dev.jsonl.xz"}
-# A wrong suggestion teaches an error, so F0.5 is traded for at least this precision.
-_LEAST_PRECISION = {ENGLISH: 0.67, CHINESE: 0.55}
+# A wrong suggestion teaches an error, so F0.5 is traded for precision and few false alarms.
+_LEAST_PRECISION = {"quick": 0.67, "careful": 0.715}
+_LEAST_CHINESE_PRECISION = 0.5
+_MOST_ALARMS = {ENGLISH: 0.04, CHINESE: 0.085}
 _PENALTY = 2.0
 _FOLDS = 5
 
@@ -31,12 +33,28 @@ class Judged(NamedTuple):
     sentence: int
 
 
+class Fluent(NamedTuple):
+    """Proposals for fluent text, its correct sentences, and the share that may be flagged."""
+
+    judged: Sequence[Judged]
+    correct: Set[int]
+    most_alarms: float
+
+
 def calibrate(model: str, data: Path) -> Calibration:
     lang = next((lang for lang, names in MODELS.items() if model in names), None)
     if lang is None:
         raise InputError(f"There is no model {model!r} to calibrate.")
-    judged, wanted = judge_proposals(model, lang, read_pairs(data / _DEV[lang]))
-    return fit(judged, wanted, _LEAST_PRECISION[lang])
+    pairs = read_pairs(data / _DEV[lang])
+    if lang == CHINESE:
+        texts = [Pair(pair.targets[0], pair.targets[:1]) for pair in pairs]
+    else:  # Two thirds of the web text stay unseen. Either annotator's edits count as right.
+        web = read_pairs(data / "en/cweb.dev.jsonl.xz")[::3]
+        texts = [Pair(p.source, (max(p.targets, key=p.source.__ne__),)) for p in web]
+    correct = {index for index, pair in enumerate(texts) if not pair.has_error}
+    fluent = Fluent(judge_proposals(model, lang, texts)[0], correct, _MOST_ALARMS[lang])
+    precision = _LEAST_PRECISION.get(model, _LEAST_CHINESE_PRECISION)
+    return fit(*judge_proposals(model, lang, pairs), precision, fluent)
 
 
 def _reference_edits(pairs: Sequence[Pair], lang: str) -> list[list[Edit]]:
@@ -82,28 +100,43 @@ def _made(source: str, edit: Edit) -> str:
     return apply_edits(source, [edit]).replace("’", "'")
 
 
-def fit(judged: Sequence[Judged], wanted: int, least_precision: float) -> Calibration:
+def fit(
+    judged: Sequence[Judged], wanted: int, least_precision: float, fluent: Fluent
+) -> Calibration:
     """The threshold and the report come from predictions for sentences left out of the fit."""
     if not judged:
         return Calibration({}, 1.0)
-    names = sorted({name for item in judged for name in item.proposal.evidence})
-    x = np.array(
-        [[item.proposal.evidence.get(name, 0.0) for name in names] for item in judged], dtype=float
-    )
-    right = np.array([item.right for item in judged])
-    folds = np.array([item.sentence % _FOLDS for item in judged])
-    chance = np.empty(len(judged))
-    for fold in range(_FOLDS):
-        chance[folds == fold] = _sigmoid(
-            x[folds == fold] @ _regress(x[folds != fold], right[folds != fold])
-        )
+    every = [*judged, *fluent.judged]
+    names = sorted({"constant"}.union(*(item.proposal.evidence for item in every)))
+    x = np.array([[i.proposal.evidence.get(name, 0.0) for name in names] for i in every], float)
+    all_right, sentences = np.array([item[1:] for item in every]).T
+    learner = np.arange(len(every)) < len(judged)
+
+    def weigh(rows: np.ndarray) -> np.ndarray:
+        """All text decides what the evidence is worth, and learners' text sets the scale."""
+        weights, own = _regress(x[rows], all_right[rows]), rows & learner
+        slope, shift = _regress(np.c_[x[own] @ weights, np.ones(own.sum())], all_right[own], 1e-3)
+        return slope * weights + shift * (np.array(names) == "constant")
+
+    chances = np.empty(len(every))
+    for left_out in (sentences % _FOLDS == fold for fold in range(_FOLDS)):
+        chances[left_out] = _sigmoid(x[left_out] @ weigh(~left_out))
+    chance, right = chances[learner], all_right[learner]
 
     def at(threshold: float) -> Counts:
         return Counts(
             int(right[chance >= threshold].sum()), int((chance >= threshold).sum()), wanted
         )
 
-    thresholds = [t / 100 for t in range(20, 91) if at(t / 100).precision >= least_precision]
+    def alarms(threshold: float) -> float:
+        flagged = set(sentences[~learner & (chances >= threshold)].tolist()) & fluent.correct
+        return len(flagged) / max(len(fluent.correct), 1)
+
+    thresholds = [
+        t
+        for t in (percent / 100 for percent in range(20, 91))
+        if at(t).precision >= least_precision and alarms(t) <= fluent.most_alarms
+    ]
     threshold = max(thresholds, key=lambda t: at(t).f(), default=0.9)
     bins = np.minimum(chance * 10, 9).astype(int)
     curve = [
@@ -114,19 +147,24 @@ def fit(judged: Sequence[Judged], wanted: int, least_precision: float) -> Calibr
         }
         for b in np.unique(bins)
     ]
-    weights = dict(zip(names, _regress(x, right).round(4).tolist(), strict=True))
-    return Calibration(weights, threshold, {"at_threshold": at(threshold).report(), "curve": curve})
+    weights = dict(zip(names, weigh(np.full(len(every), True)).round(4).tolist(), strict=True))
+    report = {
+        "at_threshold": at(threshold).report(),
+        "false_alarms": round(100 * alarms(threshold), 2),
+        "curve": curve,
+    }
+    return Calibration(weights, threshold, report)
 
 
 def _sigmoid(logits: np.ndarray) -> np.ndarray:
     return (1 + np.tanh(logits / 2)) / 2
 
 
-def _regress(x: np.ndarray, right: np.ndarray) -> np.ndarray:
+def _regress(x: np.ndarray, right: np.ndarray, penalty: float = _PENALTY) -> np.ndarray:
     """Logistic regression with an L2 penalty, by Newton's method."""
     weights = np.zeros(x.shape[1])
     for _ in range(20):
         chance = _sigmoid(x @ weights)
-        curvature = (x.T * (chance * (1 - chance))) @ x + _PENALTY * np.eye(len(weights))
-        weights -= np.linalg.solve(curvature, x.T @ (chance - right) + _PENALTY * weights)
+        curvature = (x.T * (chance * (1 - chance))) @ x + penalty * np.eye(len(weights))
+        weights -= np.linalg.solve(curvature, x.T @ (chance - right) + penalty * weights)
     return weights

@@ -3,6 +3,7 @@
 import pytest
 
 import gec_core
+from gec_core.chinese import review
 from gec_core.chinese.actions import Op, walk
 from gec_core.chinese.corrector import ChineseCorrector
 from gec_core.chinese.judge import Judge
@@ -16,7 +17,9 @@ RARE = "岫𩸽"
 
 
 @pytest.fixture
-def check(use_corrector, bases, fp32):
+def check(monkeypatch, use_corrector, bases, fp32):
+    monkeypatch.setattr(review, "_UNPROMISING", -99)  # A random judge likes no character.
+
     def run(text, output, **options):
         known = "".join(set(to_simplified(text, "traditional") + output) - set(RARE))
         settings = tiny.chinese("bert", ["gru"]) | {"writable": known}
@@ -104,3 +107,9 @@ def test_a_chosen_script_is_applied(check):
         == "我们都喜欢学习。"
     )
     assert check("我们学习。", "我们学习。", script="traditional").corrected == "我們學習。"
+
+
+def test_a_change_that_the_judge_finds_hopeless_is_dropped(check, monkeypatch):
+    assert check("我买一只书。", "我买一本书。").edits
+    monkeypatch.setattr(review, "_UNPROMISING", 9)
+    assert not check("我买一只书。", "我买一本书。").edits

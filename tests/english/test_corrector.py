@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 import gec_core
 from gec_core.english import corrector
 from gec_core.english.annotation import differences
+from gec_core.english.rewrite import Rewrite
 from gec_core.runtime.search import Step
 from gec_core.spacy_model import load_spacy
 from gec_core.text.dialect import is_word
@@ -20,10 +21,13 @@ from gec_core.text.edits import Edit, apply_edits
 @pytest.fixture
 def check(monkeypatch, use_corrector, tiny_model, tiny_source):
     def run(text, output, **options):
-        path = [
-            Step(token, {token: -0.01}) for token in tiny_model.tokenizer.encode([output])[0].ids
-        ]
-        monkeypatch.setattr(corrector, "trusting_decode", lambda *_: [path])
+        def decode(model, memory, sources):
+            """The first sentence gets `output`. Any that follows is copied."""
+            ids = wanted.pop().ids if wanted else sources[0]
+            return [[Step(token, {token: -0.01}) for token in ids]]
+
+        wanted = tiny_model.tokenizer.encode([output])
+        monkeypatch.setattr(corrector, "trusting_decode", decode)
         use_corrector(corrector.EnglishCorrector(tiny_model, tiny_source))
         return gec_core.check(text, **options)
 
@@ -109,6 +113,15 @@ def test_a_misspelling_that_the_model_leaves_is_looked_up(check):
     assert is_word(result.edits[0].replacement)
 
 
+def test_a_like_word_beats_the_models_unlike_one(check, monkeypatch, tiny_model):
+    def no_opinion(memory, stems, endings):
+        return [[0.0] * len(own) for own in endings]
+
+    monkeypatch.setattr(tiny_model, "likelihoods", no_opinion)
+    result = check("We play with chilfren, daily.", "We play with computers, daily.")
+    assert result.corrected == "We play with children, daily."
+
+
 def test_optional_commas_around_a_name_are_dropped_and_the_verb_is_mended(check):
     result = check("Our coach Ines Tarrow have a cold.", "Our coach, Ines Tarrow, has a cold.")
     assert result.corrected == "Our coach Ines Tarrow has a cold."
@@ -169,3 +182,17 @@ def test_differences_rebuild_the_output_and_any_subset_keeps_words_apart(source,
     assert apply_edits(source, edits) == target
     for some in combinations(edits, max(len(edits) - 1, 0)):
         assert "  " not in apply_edits(source, some)
+
+
+@pytest.mark.parametrize(
+    ("text", "output", "kept"),
+    [
+        ("This can be true.", "This cannot be true.", False),
+        ("I like it.", "I don't like it.", False),
+        ("I no like it.", "I don't like it.", True),
+        ("I dont like it.", "I don't like it.", True),
+        ("I have not a car.", "I do not have a car.", True),
+    ],
+)
+def test_no_edit_turns_a_sentence_into_its_opposite(check, text, output, kept):
+    assert check(text, output).corrected == (output if kept else text)

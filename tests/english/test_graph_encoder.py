@@ -6,6 +6,7 @@ import torch
 
 from gec_core.amr.masks import NODE_EDGE, masked
 from gec_core.english.graph_encoder import GraphEncoder
+from gec_core.english.graph_layers import Gcn
 from gec_core.english.model import AmrGec
 from gec_core.runtime.linear import prepare
 from gec_core.training.branches import BRANCHES
@@ -40,3 +41,15 @@ def test_a_graph_encoder_starts_as_no_change_and_then_reads_edges_and_masks(
 def test_the_variants_have_about_equal_numbers_of_weights():
     sizes = [sum(p.numel() for p in GraphEncoder(768, g).parameters()) for g in GRAPHS.values()]
     assert max(sizes) < 1.03 * min(sizes)
+
+
+@torch.no_grad()
+def test_without_labels_the_gcn_is_torch_geometrics():
+    from torch_geometric.nn import GCNConv
+
+    ours, theirs = tiny.shake(Gcn(6, labels=1)), GCNConv(6, 6, add_self_loops=False)
+    ours.labels.weight.zero_()
+    theirs.load_state_dict(ours.state_dict(), strict=False)
+    x, edges = torch.randn(3, 6), torch.tensor([[0, 1, 2, 0, 1, 0], [0, 1, 2, 1, 2, 2]])
+    found = ours(x, edges, torch.zeros(6, dtype=torch.long))
+    torch.testing.assert_close(found, torch.nn.functional.gelu(theirs(x, edges)))

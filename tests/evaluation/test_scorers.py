@@ -2,14 +2,15 @@ import json
 
 import pytest
 
+from gec_core.amr.lexicon import Lexicon
 from gec_core.amr.reading import read_graphs
 from gec_core.cli import main
 from gec_core.corpora import Pair
 from gec_core.evaluation.characters import character_counts, character_scores
-from gec_core.evaluation.counts import Counts, total
+from gec_core.evaluation.counts import Counts, difference, summarise, total
 from gec_core.evaluation.errant_score import errant_scores
 from gec_core.evaluation.m2 import m2_counts, read_m2
-from gec_core.evaluation.smatch_score import smatch_counts
+from gec_core.evaluation.smatch_score import alignment_counts, smatch_counts
 from gec_core.evaluation.tokenised import detokenise, retokenise
 from gec_core.text.edits import Edit
 
@@ -40,7 +41,7 @@ def test_max_match_widens_an_edit_to_meet_the_annotator_and_picks_the_best_one(g
 
 def test_errant_counts_by_type():
     pairs = [Pair("She have two dog here.", ("She has two dogs here.",)), Pair("Fine.", ("Fine.",))]
-    sentences, types = errant_scores(pairs, ["She has two dog there.", "Fine."])
+    sentences, types, _ = errant_scores(pairs, ["She has two dog there.", "Fine."])
     assert total(sentences) == Counts(1, 2, 2)
     assert (types["VERB:SVA"], types["NOUN:NUM"]) == (Counts(1, 1, 1), Counts(0, 0, 1))
 
@@ -77,3 +78,37 @@ def test_the_command_scores_amrite_or_an_output_file(scripted, gold, tmp_path, c
     assert main(["evaluate", "m2", str(gold)]) == 0
     scores = json.loads(capsys.readouterr().out)
     assert (scores["right"], scores["proposed"], scores["wanted"]) == (2, 2, 3)
+
+
+def test_the_paired_bootstrap_sees_a_small_steady_gain_through_wide_scatter():
+    baseline = [Counts(n % 9, 10, 10) for n in range(200)]
+    better = [Counts(c.right + (n % 10 == 0), 10, 10) for n, c in enumerate(baseline)]
+    gain = difference(better, baseline)
+    assert 0 < gain["low"] < gain["value"] == 1 < gain["high"] < 2
+    assert summarise(better)["interval"][0] < summarise(baseline)["f0.5"]
+    assert difference(baseline, baseline) == {"value": 0, "low": 0, "high": 0}
+
+
+def test_misspellings_count_as_put_right_only_with_the_annotators_word():
+    pairs = [
+        Pair(f"I like my {word} a lot.", ("I like my friend a lot.",))
+        for word in ("freind", "frend", "fiend")
+    ]
+    outputs = ["I like my friend a lot.", "I like my fiend a lot.", "I like my friend a lot."]
+    assert errant_scores(pairs, outputs).misspellings == [True, False]
+
+
+def test_the_aligner_is_scored_node_by_node(tmp_path):
+    graphs = read_graphs(
+        "# ::snt Dogs do not fly\n(f / fly-01 :ARG0 (d / dog) :polarity - :time (e / ever))"
+    )
+    spans = {
+        0: {"var": "d"},
+        1: {"var": "f"},
+        2: {"var": "f", "role": ":polarity"},
+        3: {"var": "e"},
+    }
+    alignments = [{"tokens": [token], "nodes": [node]} for token, node in spans.items()]
+    path = tmp_path / "gold.jsonl"
+    path.write_text(json.dumps({"tokens": graphs[0].sentence.split(), "alignments": alignments}))
+    assert alignment_counts(path, graphs, Lexicon({}, frozenset())) == [Counts(2, 3, 4)]

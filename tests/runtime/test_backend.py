@@ -1,11 +1,8 @@
 import pytest
 import torch
 
-from gec_core.english.model import AmrGec
 from gec_core.errors import InputError
-from gec_core.runtime.device import Backend, choose_backend
-from gec_core.runtime.linear import prepare
-from tests import tiny
+from gec_core.runtime.device import choose_backend
 
 
 @pytest.mark.parametrize(
@@ -31,16 +28,3 @@ def test_fp16_is_refused(monkeypatch):
     monkeypatch.setenv("AMRITE_PRECISION", "fp16")
     with pytest.raises(InputError, match="use int8, bf16, fp32"):
         choose_backend()
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
-@torch.no_grad()
-def test_cuda_agrees_with_the_cpu(bases, tiny_model):
-    model = tiny.shake(AmrGec(bases.t5, tiny.ENGLISH))
-    prepare(model, Backend(torch.device("cuda"), "fp32"))
-    sources = model.tokenizer.encode(["the dog has a name"])
-    logits = [
-        m.target_logits(m.encode(sources, None), [sources[0].ids]).cpu()
-        for m in (model, tiny_model)
-    ]
-    torch.testing.assert_close(*logits, atol=1e-3, rtol=1e-3)

@@ -1,8 +1,11 @@
 import json
 import lzma
+from functools import cache
 
 import pytest
 
+from gec_core import engine
+from gec_core.english.model import AmrGec
 from gec_core.runtime.weights import Trained
 from gec_core.training import amr_data, chinese_data
 from tests import tiny
@@ -59,8 +62,18 @@ def data(tmp_path_factory):
     return folder
 
 
+@pytest.fixture
+def tiny_english(monkeypatch, bases):
+    """Tiny weights for `quick` and `careful`, in place of the shipped ones."""
+    for name, base in (("quick", "flan-t5-base"), ("careful", "flan-t5-large")):
+        model = tiny.shake(AmrGec(bases.t5, tiny.ENGLISH), seed=len(name))
+        settings = tiny.ENGLISH | {"base": base}
+        Trained(model.state_dict(), settings).save(bases.folder / f"{name}.safetensors")
+    monkeypatch.setattr(engine, "_english", cache(engine._english.__wrapped__))
+
+
 @pytest.fixture(autouse=True)
 def tiny_bases(monkeypatch, bases, tiny_source):
-    Trained(tiny_source.state_dict(), tiny.PARSER).save(bases.folder / "parser.safetensors")
+    Trained(tiny_source.parser.state_dict(), tiny.PARSER).save(bases.folder / "parser.safetensors")
     monkeypatch.setenv("AMRITE_MODELS", str(bases.folder))
     monkeypatch.setenv("OMP_NUM_THREADS", "1")

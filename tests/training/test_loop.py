@@ -80,3 +80,12 @@ def test_another_runs_folder_and_missing_data_are_refused(data, tmp_path, capsys
     assert "holds another run" in capsys.readouterr().err
     assert main(arguments("quick-plain", tmp_path, tmp_path / "new")) == 1
     assert "fce.train.jsonl.xz: No such file" in capsys.readouterr().err
+
+
+def test_training_reads_a_users_own_graphs(data, tmp_path, capsys):
+    graphs = [f"# ::snt the dog have {n} toy .\n(t / toy :time (d / dog))" for n in range(61)]
+    (tmp_path / "own.amr").write_text("\n\n".join(graphs))
+    for out, more in (("a", []), ("b", ["--graphs", tmp_path / "own.amr"])):
+        assert main(arguments("gcn", data, tmp_path / out, "--rate", 0.05, *more)) == 0
+    assert dev_log(tmp_path / "a")[-1]["loss"] != dev_log(tmp_path / "b")[-1]["loss"]
+    assert "of 61 graphs matched no sentence" in capsys.readouterr().err
