@@ -45,7 +45,8 @@ def time_decoders(tell: Tell) -> Figures:
     """What the Speed page can measure: short and long inputs from the example essays."""
     systems = {name: run for name, run in decoders().items() if "," not in name}
     ordered = sorted(example_sentences(ENGLISH), key=len)
-    texts = [ordered[len(ordered) // 3], ordered[-1], f"{ordered[-2][:-1]}, and {ordered[-1]}"]
+    joined = f"{ordered[-2][:-1]}, and {ordered[-1][0].lower()}{ordered[-1][1:]}"
+    texts = [ordered[len(ordered) // 3], ordered[-1], joined]
     rows = []
     for text in texts:
         times = race(systems, [[text]] * (_REPEATS + 1), tell)
@@ -64,12 +65,14 @@ def time_english(sentences: Sequence[str], tell: Tell) -> Figures:
     model = english_corrector().model
     rivals = peers.english_peers(load_trained("quick"), model.tokenizer)
     for unit, texts, tuning in (("essay", timed, trial), ("sentence", single, sentences[3:7])):
-        systems: dict[str, peers.Peer] = {WHOLE: lambda own: check(" ".join(own)), **decoders()}
+        systems: dict[str, peers.Peer] = {WHOLE: lambda own: check(" ".join(own))}
         for peer, settings in rivals.items():
             best = fastest(settings, [split(tuning[0])[:2], *map(split, tuning[1:])], tell)
             figures["peer_settings"][f"{peer}, {unit}"] = best
             systems[peer] = settings[best]
-        figures[unit] = race(systems, list(map(split, texts)), tell)
+        # Our other decoders come after, or they would warm up kernels for the check.
+        batches = list(map(split, texts))
+        figures[unit] = race(systems, batches, tell) | race(decoders(), batches, tell)
     return figures | {"training": _time_training(sentences, tell)}
 
 

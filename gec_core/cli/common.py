@@ -63,6 +63,7 @@ def check_options(args: Namespace) -> Options:
 def add_graphs_option(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--graphs",
+        dest="graphs_file",
         type=Path,
         metavar="FILE",
         help="PENMAN graphs with # ::snt lines, to use in place of our parser's",
@@ -70,13 +71,13 @@ def add_graphs_option(parser: ArgumentParser) -> None:
 
 
 def given_graphs(args: Namespace) -> "GivenGraphs | None":
-    return _read_option(args.graphs, load_graphs) if args.graphs else None
+    return _read_option(args.graphs_file, load_graphs) if args.graphs_file else None
 
 
 def warn_of_unused(args: Namespace, graphs: "GivenGraphs | None") -> None:
     if graphs and (unused := list(graphs.unused())):
         share = f"{len(unused):,} of {len(graphs.graphs):,} graphs matched no sentence"
-        warn(args.graphs, f"{share}. The first is for: {unused[0].sentence}")
+        warn(args.graphs_file, f"{share}. The first is for: {unused[0].sentence}")
 
 
 def warn(name: object, reason: object) -> None:

@@ -72,8 +72,8 @@ def _train(args: Namespace) -> int:
     if args.processes > 1 and not launched():
         return relaunch(args.given, args.processes)
     args.out = args.out or Path("runs", args.recipe)
-    given = vars(args) | {"graphs": given_graphs(args)}
-    run = Run(**{field.name: given[field.name] for field in fields(Run)})
+    args.graphs = given_graphs(args)
+    run = Run(**{field.name: getattr(args, field.name) for field in fields(Run)})
     start(run)
     warn_of_unused(args, run.graphs)
     if launched():  # All is saved. Tearing down torch's process group can hang, so skip it.

@@ -28,6 +28,7 @@ _REJOIN_WITHIN = 8
 _MOVED_OVER = 6
 _LONGEST_DRAFT = 32
 _COMMON = 130  # T5's tokens are in order of frequency, and the commonest are mostly inserted.
+_COMMA = 6
 _OPTIONS = 5  # How many of the best tokens a step records.
 
 
@@ -99,7 +100,8 @@ class _Row:
             if token in (ahead := self.source[start : self.pointer + _REJOIN_WITHIN]):
                 self.pointer, self.matched = start + ahead.index(token) + 1, 1
                 return
-        inserted = token < _COMMON <= self.source[self.pointer] or not self.matched
+        old = self.source[self.pointer]
+        inserted = token < _COMMON <= old or token == _COMMA < old or not self.matched
         self.pointer, self.matched = min(self.pointer + (not inserted), len(self.source) - 1), 0
 
     def _rejoin(self) -> None:

@@ -10,7 +10,7 @@ from gec_core.text.dialect import is_word
 from gec_core.text.edits import Edit, without_groups
 from gec_core.text.protected import EMOJI, protected_spans
 
-_LENIENCE = 0.15
+_LENIENCE = 0.25
 _QUOTES = regex.compile(
     r"""["“”„«»「」『』]|(?<!\p{L})['‘’`´]|(?<![\p{L}])['‘’](?!\p{L})|(?<![sS])['‘’](?!\p{L})"""
 )

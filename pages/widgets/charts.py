@@ -48,7 +48,7 @@ def lines(rows: Rows, x_title: str, y_title: str, scale: Mapping[str, Any] | Non
     ticks = sorted(set(table["x"]))
     axis = alt.Axis(values=ticks) if len(ticks) < 6 else alt.Axis()
     chart = (
-        alt.Chart(table, height=340)
+        alt.Chart(table, height=400)
         .mark_line(point=True)
         .encode(
             x=alt.X("x", title=x_title, axis=axis),

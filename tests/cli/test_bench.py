@@ -7,6 +7,7 @@ from gec_core.benchmark.peers import merged_t5
 from gec_core.benchmark.timing import race
 from gec_core.cli import main
 from gec_core.english.model import AmrGec
+from gec_core.runtime.linear import prepare
 from gec_core.runtime.weights import Trained
 from pages.widgets.assets import record
 from pages.widgets.speed_charts import gains
@@ -32,14 +33,16 @@ def test_a_race_alternates_and_leaves_out_the_warm_up():
     assert [own["runs"] for own in times.values()] == [2, 2]
 
 
-def test_the_peers_get_the_same_weights_as_ours(monkeypatch, bases, tiny_model):
+def test_the_peers_get_the_same_weights_as_ours(monkeypatch, bases, fp32):
     monkeypatch.setenv("AMRITE_MODELS", str(bases.folder))
-    trained = Trained(tiny.shake(AmrGec(bases.t5, tiny.ENGLISH)).state_dict(), tiny.ENGLISH)
-    (source,) = tiny_model.tokenizer.encode(["the dog has"])
-    ids = torch.tensor([tiny_model.tokenizer.prefix + source.ids])
+    model = tiny.shake(AmrGec(bases.t5, tiny.ENGLISH))
+    trained = Trained(model.state_dict(), tiny.ENGLISH)
+    prepare(model, fp32)
+    (source,) = model.tokenizer.encode(["the dog has"])
+    ids = torch.tensor([model.tokenizer.prefix + source.ids])
     with torch.no_grad():
         theirs = merged_t5(trained)(ids, labels=torch.tensor([source.ids])).logits[0]
-        ours = tiny_model.target_logits(tiny_model.encode([source], None), [source.ids])
+        ours = model.target_logits(model.encode([source], None), [source.ids])
     torch.testing.assert_close(ours.argmax(dim=1), theirs.argmax(dim=1))
     torch.testing.assert_close(ours / ours.std(), theirs / theirs.std(), atol=1e-3, rtol=1e-3)
 
