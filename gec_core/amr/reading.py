@@ -93,11 +93,12 @@ def _from_tree(tree: penman.Tree) -> Amr:
     for source, role, target in unique:
         if isinstance(target, str) and target not in index:
             if _VARIABLE.fullmatch(target):
-                repairs.append(f"{target} is never defined, so it was read as a constant.")
+                repairs.append(f"{target} is never defined, so it was read as text.")
+                target = f'"{target}"'
             nodes.append(Node(target, constant=True, name=nodes[source].name + role))
             target = len(nodes) - 1
         edges.append(Edge(source, role, index[target] if isinstance(target, str) else target))
-    sentence = tree.metadata.get("snt", "")
+    sentence = tree.metadata.get("snt") or tree.metadata.get("tok", "")
     graph = Amr(sentence, split_words(sentence), nodes, edges, repairs=tuple(repairs))
     return _with_own_alignments(graph, tree.metadata)
 

@@ -9,14 +9,15 @@ _EXPERIMENTS = """experiments:
   variants   trains and scores each graph encoder and mask (Tables 2 to 4)
   reliance   gives the shipped model better graphs, worse ones, and none
   stability  how often a correction leaves the graph as it was
-  search     beam search, a reranking ensemble, and agreement (Table 1)"""
+  search     beam search, a reranking ensemble, and agreement (Table 1)
+  tuning     what int8 and skipping clear text cost in F0.5"""
 
 
 def add_commands(add: AddCommand) -> None:
     parser = add(
         "experiment",
-        help="repeat an experiment of the AMR-GEC paper",
-        description="Repeat an experiment of the AMR-GEC paper, on W&I dev.",
+        help="repeat an experiment on the English model",
+        description="Repeat an experiment on W&I dev. The tables are the AMR-GEC paper's.",
         epilog=_EXPERIMENTS,
         formatter_class=RawDescriptionHelpFormatter,
     )
@@ -37,7 +38,7 @@ def add_commands(add: AddCommand) -> None:
 
 def _experiment(args: Namespace) -> int:
     from gec_core.evaluation.measures import fingerprints
-    from gec_core.experiments import reliance, search, stability, variants
+    from gec_core.experiments import reliance, search, stability, tuning, variants
     from gec_core.experiments.scoring import Setting
 
     run, shipped = {
@@ -45,6 +46,7 @@ def _experiment(args: Namespace) -> int:
         "reliance": (reliance.measure_reliance, ["parser", "quick"]),
         "stability": (stability.measure_stability, ["parser"]),
         "search": (search.compare_searches, ["parser", "quick", "careful"]),
+        "tuning": (tuning.measure_tuning, ["parser", "quick"]),
     }[args.name]
     setting = Setting(args.data, args.runs, args.every, args.steps)
     about = {"experiment": args.name, "every": args.every, "sentences": len(setting.pairs)}

@@ -47,7 +47,7 @@ def test_broken_penman_is_refused_with_its_place(text, message):
         ("(g / go :ARG0)", "led nowhere", "(g / go)"),
         ("(b / boy :mod (b / big))", "defined twice", "(b / boy :mod (b2 / big))"),
         ("(g / go :polarity - :polarity -)", "stood twice", "(g / go :polarity -)"),
-        ("(g / go :ARG0 b)", "b is never defined", "(g / go :ARG0 b)"),
+        ("(g / go :ARG0 b)", "b is never defined", '(g / go :ARG0 "b")'),
     ],
 )
 def test_slips_are_mended_and_labelled(text, repair, mended):

@@ -64,7 +64,7 @@ def test_the_walk_through(page, download):
 
     view = tab(page, "What the corrector reads")
     expect(view.locator(".edge.forward")).to_have_count(9)
-    view.get_by_text("forward", exact=True).first.click()
+    view.locator("button", has_text="forward").click()
     expect(view.locator(".edge.forward")).to_have_count(0)
     expect(view.locator(".edge.backward")).to_have_count(9)
 
@@ -98,7 +98,7 @@ def test_odd_sentences_and_another_parsers_file(page):
         ("我很好。", "for English"),
     ):
         enter(page, "An English sentence", typed)
-        expect(page.get_by_role("alert")).to_contain_text(answer)
+        expect(page.get_by_role("main")).to_contain_text(answer)
 
     page.get_by_role("button", name="Load PENMAN").click()
     file = {"name": "spring.amr", "mimeType": "text/plain", "buffer": SPRING}
@@ -119,10 +119,10 @@ def test_the_speed_page_races_and_stops(page):
     expect(view.get_by_role("progressbar")).to_have_count(0)
 
     view = tab(page, "Race")
-    enter(page, "Your own text", "She have two *dogs*.", "Control+Enter")
+    enter(page, "Your own text", "She have two dogs.", "Control+Enter")
     view.get_by_role("button", name="Race").click()
     expect(view).to_contain_text("times as fast as")
-    expect(view).to_contain_text("Draft: She has two *dogs*.")
+    expect(view).to_contain_text("Draft: She has two dogs.")
 
 
 def test_the_models_page_draws_every_view(page):

@@ -102,3 +102,18 @@ def test_the_app_is_private_by_default(monkeypatch):
         "--server.showEmailPrompt=false",
     }
     assert [is_loopback(host) for host in ("::1", "0.0.0.0", None)] == [True, False, False]
+
+
+def test_check_names_a_graph_that_it_could_not_use_and_a_broken_file(scripted, tmp_path, capsys):
+    essay, graphs = tmp_path / "a.txt", tmp_path / "a.amr"
+    essay.write_text("She have one.")
+    graphs.write_text(
+        "# ::tok She have one .\n(h / have-03)\n# ::snt It rains.\n(r / rain-01)", "utf-16"
+    )
+    assert main(["check", str(essay), "--graphs", str(graphs)]) == 0
+    out, err = capsys.readouterr()
+    assert out == "She has one."
+    assert "1 of 2 graphs matched no sentence. The first is for: It rains." in err
+    graphs.write_text("# ::snt It rains.\n(r / rain-01")
+    assert main(["check", str(essay), "--graphs", str(graphs)]) == 1
+    assert "a.amr: This is not valid PENMAN. Line 2, column 1" in capsys.readouterr().err

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from gec_core import engine
 from gec_core.amr.reading import read_graphs
 from gec_core.cli import main
 from gec_core.experiments.reliance import on_source
@@ -54,3 +55,12 @@ def test_a_corrections_graph_moves_onto_the_sources_words():
     (graph,) = read_graphs("# ::snt The dog does not go\n(g / go :ARG0 (d / dog) :mod (t / the))")
     moved = on_source(graph.aligned([4, 1, 0]), "dog does not goes")
     assert [node.word for node in moved.nodes] == [3, 0, None]
+
+
+def test_tuning_is_scored_against_full_precision(experiment, monkeypatch):
+    monkeypatch.setattr(engine, "_engine", engine._engine.__wrapped__)
+    rows = experiment("tuning")["rows"]
+    assert [(row["name"], row["wanted"]) for row in rows] == [
+        ("full precision", 4),
+        ("as shipped", 4),
+    ]
