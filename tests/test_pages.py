@@ -62,3 +62,12 @@ def test_a_repeated_request_is_answered_once(scripted):
     assert first["more"]
     assert service.answer(long) == first
     assert len(service.answer(long | {"id": 2})["edits"]) == 60
+
+
+def test_each_language_gets_its_own_chosen_model(monkeypatch, scripted):
+    loaded, load = [], engine.engine
+    monkeypatch.setattr(engine, "engine", lambda name: loaded.append(name) or load(name))
+    service, models = editor_service.EditorService(), {"en": "careful", "zh": "bert-lstm"}
+    for number, text in enumerate(("She have one.", "我很高性。")):
+        assert service.answer(REQUEST | {"id": number, "text": text, "models": models})["edits"]
+    assert set(loaded) == {"careful", "bert-lstm"}

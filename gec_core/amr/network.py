@@ -89,7 +89,7 @@ class ParserNetwork(nn.Module):
         affinity = (query @ key.transpose(1, 2)).float() / node**0.5
         parent = scores[..., 0] + affinity
         role = scores[..., 1:]
-        role = torch.cat([role[..., :1] - affinity[..., None], role[..., 1:]], dim=-1)
+        role[..., 0] -= affinity
         itself = torch.eye(nodes.width, dtype=torch.bool, device=x.device)
         return PairScores(
             self.top(x)[..., 0].float().masked_fill(~nodes.real, -1e9),

@@ -24,7 +24,7 @@ def read_graphs(text: str) -> list[Amr]:
 
     They come unaligned, unless `amrite parse` wrote them.
     """
-    text = regex.sub(r"\r\n?", "\n", text)
+    text = regex.sub(r"\r\n?", "\n", text).replace("\xa0", " ")  # As pasted from a slide.
     end = _check_brackets(text)
     try:
         return [_from_tree(tree) for tree in penman.iterparse(text[:end])]

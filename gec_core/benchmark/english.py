@@ -21,7 +21,7 @@ from gec_core.runtime.weights import Base, load_trained
 from gec_core.text.language import ENGLISH
 
 WHOLE = "Amrite's whole check"
-_ESSAYS, _SENTENCES, _REPEATS = 8, 30, 3
+_ESSAYS, _SENTENCES, _REPEATS = 10, 30, 3
 _TRAINING_BATCH = 20  # sentences
 
 

@@ -27,12 +27,16 @@ def longest_output(source: Sequence[int]) -> int:
 
 
 def best_options(logits: Tensor, count: int) -> list[Options]:
+    """The likeliest tokens of each row. This uses up `logits`."""
     # The best tokens lie in the blocks with the highest peaks, and those are far quicker to find.
     size = math.gcd(logits.shape[1], 64) if logits.shape[1] >= 64 * count else 1
-    blocks = logits.log_softmax(dim=1).unflatten(1, (-1, size))
+    blocks = logits.unflatten(1, (-1, size))
     peaks = blocks.amax(dim=2).topk(count).indices
     values, places = blocks.take_along_dim(peaks[..., None], dim=1).flatten(1).topk(count)
     tokens = peaks.gather(1, places // size) * size + places % size
+    # A log-softmax, in place, and without the slow numbers that are close to zero.
+    totals = logits.sub_(values[:, :1]).clamp_min_(-40).exp_().sum(dim=1, keepdim=True)
+    values = values - values[:, :1] - totals.log()
     return [
         dict(zip(*row, strict=True)) for row in zip(tokens.tolist(), values.tolist(), strict=True)
     ]

@@ -36,15 +36,18 @@ class Int8Product:
         self.zero_points = torch.zeros(len(weight), dtype=torch.long)
 
     def __call__(self, x: Tensor) -> Tensor:
-        work = x.abs()
-        scales = work.amax(dim=1, keepdim=True).clamp_min_(1e-20)
-        torch.addcdiv(_MIDDLE, x, scales, value=127, out=work)
-        values = work.to(torch.int16).to(torch.uint8)
+        work = x.abs().contiguous()
+        scales = work.amax(1, True)  # A row of zeros gives any values, and is scaled back to 0.
+        values = torch.addcdiv(_MIDDLE, x, scales, value=127, out=work).short().byte()
+        # oneDNN compiles a kernel for each number of rows, so a larger number is rounded up.
+        rows = len(x)
+        if spare := -rows % (1 if rows <= 32 else 8 if rows <= 128 else 16):
+            values.resize_(rows + spare, x.shape[1])
         product: Tensor = torch.ops.onednn.qlinear_pointwise.default(
             values, 1 / 127, 128, self.packed, self.scales, self.zero_points,
             None, 1.0, 0, torch.float32, "none", [], "",
         )  # fmt: skip
-        return product.mul_(scales)
+        return (product.resize_(rows, product.shape[1]) if spare else product).mul_(scales)
 
 
 class _WithGradient(torch.autograd.Function):

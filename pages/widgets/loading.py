@@ -10,7 +10,7 @@ from gec_core.text.language import ENGLISH
 from gec_core.text.options import MODELS
 
 _LARGE = downloads.BASE_MODELS["flan-t5-large"].megabytes
-ENGLISH_MODELS = {"quick": "Quick", "careful": f"Careful (slower; downloads {_LARGE:,} MB once)"}
+ENGLISH_MODELS = {"quick": "Quick", "careful": f"Careful ({_LARGE / 1000:.1f} GB download)"}
 _PATIENCE = 0.5  # seconds
 _LOADER = ThreadPoolExecutor(1)
 _LOADS: dict[str, Future[engine.Engine]] = {}

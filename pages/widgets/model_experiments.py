@@ -1,5 +1,7 @@
 """The AMR-GEC paper's experiments as we repeated them, beside its figures."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
 from pages.widgets.assets import record
@@ -17,12 +19,12 @@ _NAMES = {
 }
 
 
-def _named(row: dict[str, object]) -> str:
+def _named(row: Mapping[str, object]) -> str:
     return _NAMES.get(str(row["name"]), str(row["name"]))
 
 
 def _changes(rows: Rows, measure: str = "gain") -> Rows:
-    return [{"name": _named(dict(row))} | row[measure] for row in rows]
+    return [{"name": _named(row)} | row[measure] for row in rows]
 
 
 def _beside_paper(ours: Rows, theirs: Rows, title: str) -> None:
@@ -34,14 +36,14 @@ def _beside_paper(ours: Rows, theirs: Rows, title: str) -> None:
 
 
 def _paper_gains(rows: Rows) -> Rows:
-    return [{"name": _named(dict(r)), "value": r["f0.5"] - rows[0]["f0.5"]} for r in rows[1:]]
+    return [{"name": _named(r), "value": r["f0.5"] - rows[0]["f0.5"]} for r in rows[1:]]
 
 
 def _scores(rows: Rows) -> None:
     with st.expander("Our scores"):
         titles = {"precision": "Precision", "recall": "Recall", "f0.5": "F0.5", "loss": "Loss"}
         table = [
-            {"System": _named(dict(row))} | {t: row[k] for k, t in titles.items() if k in row}
+            {"System": _named(row)} | {t: row[k] for k, t in titles.items() if k in row}
             for row in rows
         ]
         st.dataframe(table)
@@ -49,8 +51,8 @@ def _scores(rows: Rows) -> None:
 
 def _verdict(rows: Rows) -> str:
     clear = {
-        "better": [_named(dict(row)) for row in rows if row["gain"]["low"] > 0],
-        "worse": [_named(dict(row)) for row in rows if row["gain"]["high"] < 0],
+        "better": [_named(row) for row in rows if row["gain"]["low"] > 0],
+        "worse": [_named(row) for row in rows if row["gain"]["high"] < 0],
     }
     said = [f"Clearly {word}: {'; '.join(names)}." for word, names in clear.items() if names]
     return " ".join(said) or "Every interval includes zero, so no difference is shown."
@@ -64,9 +66,8 @@ def graph() -> None:
     _beside_paper(gains, _paper_gains(paper["variants"]), "Gain in F0.5 over no graph")
     st.caption(
         f"Each of ours took {variants['steps']} further steps from one trained model without a "
-        "graph, on the same data and seed. The paper trains all of T5, on more data, with "
-        "SPRING's graphs, and gives no intervals. Its test set has no public answers, so compare "
-        "the gains and not the scores."
+        "graph, on the same data and seed. The paper has more data and SPRING's graphs, and gives "
+        "no intervals. Its test set has no public answers, so compare the gains and not the scores."
     )
     _scores(variants["rows"])
 

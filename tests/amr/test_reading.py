@@ -88,6 +88,10 @@ def test_a_given_graph_reaches_the_corrector(use_corrector):
     assert ["tomorrow" in graph for graph in corrector.graphs] == [False, True]
 
 
+def test_no_break_spaces_are_spaces():
+    assert read_graphs(SPRING.replace(" ", "\xa0")) == read_graphs(SPRING)
+
+
 def test_a_graph_without_its_sentence_is_refused():
     with pytest.raises(InputError, match="Graph 2 has no"):
         load_graphs(SPRING + "(b / boy)")

@@ -44,9 +44,9 @@ def test_the_best_options_are_those_of_a_full_sort():
     logits = torch.randn(7, 64 * 9, generator=torch.Generator().manual_seed(0))
     logits[0, 64:69] += 10  # All five in one block.
     values, ids = logits.log_softmax(dim=1).topk(5)
-    assert [list(row.items()) for row in best_options(logits, 5)] == [
-        list(zip(*row, strict=True)) for row in zip(ids.tolist(), values.tolist(), strict=True)
-    ]
+    found = best_options(logits, 5)
+    assert [list(row) for row in found] == ids.tolist()
+    torch.testing.assert_close(torch.tensor([list(row.values()) for row in found]), values)
 
 
 @torch.no_grad()

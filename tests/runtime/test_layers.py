@@ -95,3 +95,15 @@ def test_a_row_reads_the_same_whatever_shares_its_batch(cell):
     torch.testing.assert_close(
         network(x, Layout([2, 7], CPU))[:2], network(x[:2], Layout([2], CPU))
     )
+
+
+@pytest.mark.parametrize("rows", [3, 35, 130])
+def test_int8_trains_with_any_number_of_rows_and_a_row_of_zeros(rows):
+    backend = choose_backend(torch.device("cpu"))
+    weight, x = torch.randn(24, 16), torch.randn(rows, 16).index_fill(0, torch.tensor(1), 0)
+    layer = Linear(weight, rank=2)
+    prepare(layer, backend, training=True)
+    y = layer(x.requires_grad_())
+    y.sum().backward()
+    torch.testing.assert_close(y, x @ weight.T, atol=0.5, rtol=0)
+    torch.testing.assert_close(x.grad, weight.sum(dim=0).expand_as(x), atol=0.5, rtol=0)
