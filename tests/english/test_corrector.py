@@ -20,6 +20,11 @@ from gec_core.text.edits import Edit, apply_edits
 
 @pytest.fixture
 def check(monkeypatch, use_corrector, tiny_model, tiny_source):
+    def sure_of_its_own_word(memory, stems, endings):
+        return [[-20.0] * (len(own) - 1) + [0.0] for own in endings]
+
+    monkeypatch.setattr(tiny_model, "likelihoods", sure_of_its_own_word)
+
     def run(text, output, **options):
         def decode(model, memory, sources):
             """The first sentence gets `output`. Any that follows is copied."""
