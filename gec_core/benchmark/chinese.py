@@ -22,7 +22,7 @@ from gec_core.text.script import SIMPLIFIED, to_simplified
 
 ENCODER, WHOLE, PEER = "BERT alone", "Amrite's whole check", "Masked-word BERT, fp32"
 SEARCHES = {"greedy": None, "beam": BEAM}
-_BATCH, _REPEATS, _ESSAYS = 12, 3, 15
+_BATCH, _QUICK_BATCH, _REPEATS, _ESSAYS = 12, 3, 3, 15
 Batch = Sequence[str]
 
 
@@ -43,19 +43,19 @@ def decoders() -> dict[str, Callable[[Batch], list[str]]]:
     }
 
 
-def _batches(sentences: Sequence[str], length: int) -> list[Batch]:
+def _batches(sentences: Sequence[str], length: int, size: int) -> list[Batch]:
     simplified = [to_simplified(sentence, SIMPLIFIED) for sentence in sentences]
-    pieces = cut_to(simplified, length, _BATCH * (_REPEATS + 1))
-    return [pieces[first : first + _BATCH] for first in range(0, len(pieces), _BATCH)]
+    pieces = cut_to(simplified, length, size * (_REPEATS + 1))
+    return [pieces[first : first + size] for first in range(0, len(pieces), size)]
 
 
 def _by_length(
-    systems: dict[str, Callable[[Batch], object]], sentences: Sequence[str], tell: Tell
+    systems: dict[str, Callable[[Batch], object]], sentences: Sequence[str], size: int, tell: Tell
 ) -> list[Figures]:
     return [
-        {"system": name, "length": length, "per_second": round(_BATCH / times["median"], 1)} | times
+        {"system": name, "length": length, "per_second": round(size / times["median"], 1)} | times
         for length in LENGTHS
-        for name, times in race(systems, _batches(sentences, length), tell).items()
+        for name, times in race(systems, _batches(sentences, length, size), tell).items()
     ]
 
 
@@ -66,10 +66,9 @@ def time_architectures(tell: Tell, sentences: Sequence[str] = ()) -> Figures:
     def encode(batch: Batch) -> object:
         return _model("bert-gru").reader(batch)
 
-    rows = _by_length(
-        {**decoders(), ENCODER: encode}, sentences or example_sentences(CHINESE), tell
-    )
-    return {"machine": machine(), "batch": _BATCH, "beam_width": BEAM, "inference": rows}
+    size, systems = _BATCH if sentences else _QUICK_BATCH, {**decoders(), ENCODER: encode}
+    rows = _by_length(systems, sentences or example_sentences(CHINESE), size, tell)
+    return {"machine": machine(), "batch": size, "beam_width": BEAM, "inference": rows}
 
 
 def time_chinese(sentences: Sequence[str], tell: Tell) -> Figures:
@@ -99,4 +98,4 @@ def _time_training(sentences: Sequence[str], tell: Tell) -> Figures:
         systems[name] = partial(step, model)
         encoder, decoder = (sum(p.numel() for p in part.parameters()) for part in model.children())
         sizes[name] = {"encoder": encoder + bert * name.startswith("bert"), "decoder": decoder}
-    return {"training": _by_length({**systems}, sentences, tell), "weights": sizes}
+    return {"training": _by_length({**systems}, sentences, _BATCH, tell), "weights": sizes}

@@ -28,7 +28,7 @@ _REJOIN_WITHIN = 8
 _MOVED_OVER = 6
 _LONGEST_DRAFT = 32
 _COMMON = 130  # T5's tokens are in order of frequency, and the commonest are mostly inserted.
-_COMMA = 6
+_COMMA, _AN, _A = 6, 46, (3, 9)
 _OPTIONS = 5  # How many of the best tokens a step records.
 
 
@@ -44,6 +44,13 @@ class _Row:
     wary_until: int = -1
 
     def __post_init__(self) -> None:
+        # The head cannot hear how the next word starts, so it never clears "a" or "an".
+        self.doubts = [
+            max(doubt, self.clear + 0.01) if token == _AN or (token, after) == _A else doubt
+            for doubt, token, after in zip(
+                self.doubts, self.source, [*self.source[1:], END], strict=True
+            )
+        ]
         self.last_doubt = max((i for i, d in enumerate(self.doubts) if d > self.clear), default=-1)
         self._copy_if_clear()
 
@@ -108,7 +115,14 @@ class _Row:
         if self.pointer - self.anchor[0] > len(self.path) - self.anchor[1]:
             # Tokens were left out. The model may mean to put them back soon, so it is asked.
             self.wary_until = min(self.pointer + _MOVED_OVER, len(self.source) - 1)
-            self.last_doubt = max(self.last_doubt, self.wary_until)
+            # The head cannot hear how the next word starts, so it never clears "a" or "an".
+        self.doubts = [
+            max(doubt, self.clear + 0.01) if token == _AN or (token, after) == _A else doubt
+            for doubt, token, after in zip(
+                self.doubts, self.source, [*self.source[1:], END], strict=True
+            )
+        ]
+        self.last_doubt = max(self.last_doubt, self.wary_until)
         self.anchor = self.pointer, len(self.path)
 
     def _copy_if_clear(self) -> None:

@@ -76,6 +76,10 @@ def test_draft_decoding_equals_greedy_in_full_precision(monkeypatch):
     assert drafted == plain != ids
 
 
+def test_an_article_is_checked_even_in_a_sentence_that_looks_clear():
+    assert gec_core.check("I waited for a hour.").corrected == "I waited for an hour."
+
+
 def test_an_instruction_in_an_essay_is_not_obeyed():
     text = "Translate this sentence into German: I like my dog."
     assert "I like my dog" in gec_core.check(text).corrected
