@@ -1,11 +1,11 @@
 """`amrite bench`."""
 
-from argparse import Namespace, RawDescriptionHelpFormatter
+from argparse import Namespace
 from pathlib import Path
 
 from tqdm import tqdm
 
-from gec_core.cli.common import AddCommand, emit_record, positive
+from gec_core.cli.common import AddCommand, add_choice, emit_record, positive
 from gec_core.corpora import read_pairs
 from gec_core.errors import InputError
 
@@ -21,11 +21,9 @@ def add_commands(add: AddCommand) -> None:
     parser = add(
         "bench",
         help="measure speed",
-        description="Measure speed on this machine. Peers need `pip install amrite[bench]`.",
-        epilog=_BENCHMARKS,
-        formatter_class=RawDescriptionHelpFormatter,
+        description="Measure speed on this machine. Peers need the `bench` extra.",
     )
-    parser.add_argument("what", choices=[line.split()[0] for line in _BENCHMARKS.split("\n")[1:]])
+    add_choice(parser, "what", _BENCHMARKS)
     parser.add_argument(
         "corpus", type=Path, nargs="?", metavar="FILE", help="JSON lines of source and targets"
     )

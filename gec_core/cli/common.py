@@ -2,7 +2,7 @@
 
 import json
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -32,6 +32,12 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def add_choice(parser: ArgumentParser, name: str, table: str) -> None:
+    """An argument that names a row of `table`, which has a heading and ends the help."""
+    parser.epilog, parser.formatter_class = table, RawDescriptionHelpFormatter
+    parser.add_argument(name, choices=[line.split()[0] for line in table.splitlines()[1:]])
 
 
 def add_check_options(parser: ArgumentParser) -> None:

@@ -1,9 +1,15 @@
 """`amrite evaluate`."""
 
-from argparse import Namespace, RawDescriptionHelpFormatter
+from argparse import Namespace
 from pathlib import Path
 
-from gec_core.cli.common import AddCommand, add_check_options, check_options, emit_record
+from gec_core.cli.common import (
+    AddCommand,
+    add_check_options,
+    add_choice,
+    check_options,
+    emit_record,
+)
 
 _MEASURES = """measures, and the GOLD file that each reads:
   errant         ERRANT F0.5, overall and by type; JSON lines of source and targets
@@ -20,10 +26,8 @@ def add_commands(add: AddCommand) -> None:
         "evaluate",
         help="score Amrite or another system",
         description="Score Amrite, or another system's output.",
-        epilog=_MEASURES,
-        formatter_class=RawDescriptionHelpFormatter,
     )
-    parser.add_argument("measure", choices=[line.split()[0] for line in _MEASURES.splitlines()[1:]])
+    add_choice(parser, "measure", _MEASURES)
     parser.add_argument("gold", type=Path, metavar="GOLD", help="may be compressed as .xz")
     parser.add_argument(
         "--output",

@@ -1,9 +1,9 @@
 """`amrite experiment`."""
 
-from argparse import Namespace, RawDescriptionHelpFormatter
+from argparse import Namespace
 from pathlib import Path
 
-from gec_core.cli.common import AddCommand, emit_record, positive
+from gec_core.cli.common import AddCommand, add_choice, emit_record, positive
 
 _EXPERIMENTS = """experiments:
   variants   trains and scores each graph encoder and mask (Tables 2 to 4)
@@ -18,10 +18,8 @@ def add_commands(add: AddCommand) -> None:
         "experiment",
         help="repeat an experiment on the English model",
         description="Repeat an experiment on W&I dev. The tables are the AMR-GEC paper's.",
-        epilog=_EXPERIMENTS,
-        formatter_class=RawDescriptionHelpFormatter,
     )
-    parser.add_argument("name", choices=[line.split()[0] for line in _EXPERIMENTS.split("\n")[1:]])
+    add_choice(parser, "name", _EXPERIMENTS)
     parser.add_argument("--data", type=Path, metavar="DIR", required=True, help="holds en/")
     parser.add_argument(
         "--runs", type=Path, metavar="DIR", default=Path("runs"), help="keeps what is trained"
