@@ -51,8 +51,9 @@ def annotator() -> Any:
 
 
 def differences_of(pairs: Sequence[tuple[str, str]]) -> list[list[Difference]]:
-    docs = iter(tag([text for pair in pairs for text in pair]))
-    return [differences(next(docs), next(docs)) for _ in pairs]
+    texts = list(dict.fromkeys(text for pair in pairs for text in pair))
+    docs = dict(zip(texts, tag(texts), strict=True))
+    return [differences(docs[source], docs[target]) for source, target in pairs]
 
 
 def tag(texts: Sequence[str]) -> list[Doc]:

@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 import regex
 from spacy.tokens import Token
@@ -13,13 +12,13 @@ from gec_core.downloads import base_folder
 from gec_core.english.annotation import Difference, differences_of
 from gec_core.english.decoding import rewrite_all, second_opinions
 from gec_core.english.drafting import trusting_decode
-from gec_core.english.evidence import evidence_for
+from gec_core.english.evidence import evidence_for, lookup_evidence
 from gec_core.english.graph_source import GraphSource
 from gec_core.english.groups import group_numbers
 from gec_core.english.guards import in_dialect, is_unsafe
 from gec_core.english.model import AmrGec
 from gec_core.english.reasons import reason_for
-from gec_core.english.rewrite import Rewrite
+from gec_core.english.rewrite import Lookup, Rewrite
 from gec_core.english.spelling import mend_spelling
 from gec_core.english.wording import explain
 from gec_core.runtime.device import choose_backend
@@ -27,7 +26,7 @@ from gec_core.runtime.linear import prepare
 from gec_core.runtime.weights import Base, Trained
 from gec_core.text.calibration import Proposal
 from gec_core.text.dialect import AMERICAN, respell
-from gec_core.text.edits import Edit
+from gec_core.text.edits import Edit, apply_edits
 from gec_core.text.guards import is_rewrite
 from gec_core.text.language import ENGLISH
 from gec_core.text.options import Request
@@ -72,8 +71,8 @@ class EnglishCorrector:
             for view, request in zip(views, requests, strict=True)
             if request.graph
         )
-        correct = partial(rewrite_all, self.model, graphs=graphs, search=trusting_decode)
-        rewrites = correct([view.text for view in views], mend=partial(mend_spelling, correct))
+        texts = [view.text for view in views]
+        rewrites = rewrite_all(self.model, texts, graphs, trusting_decode, mend_spelling)
         found: list[list[Proposal] | None] = [
             None if is_rewrite(r.source.text, r.output.text) else [] for r in rewrites
         ]
@@ -88,21 +87,47 @@ class EnglishCorrector:
             )
             for index, rewrite in zip(changed, reviewed, strict=True):
                 rewrites[index] = rewrite
-        pairs = [(rewrites[index].source.text, rewrites[index].output.text) for index in changed]
-        for index, split in zip(changed, differences_of(pairs), strict=True):
-            found[index] = _proposals(requests[index], views[index], rewrites[index], split)
+        pairs = [(texts[index], rewrites[index].output.text) for index in changed]
+        splits = dict(zip(changed, differences_of(pairs), strict=True))
+        missed = {
+            index: lookups
+            for index, rewrite in enumerate(rewrites)
+            if found[index] is not None and (lookups := _missed(rewrite, splits.get(index, [])))
+        }
+        for index, split in splits.items():
+            row = requests[index], views[index], rewrites[index]
+            found[index] = _proposals(*row, split, missed.get(index, []))
+        pairs = [(texts[index], _respelled(texts[index], own)) for index, own in missed.items()]
+        for index, split in zip(missed, differences_of(pairs), strict=True):
+            row = requests[index], views[index], rewrites[index]
+            found[index] = [*(found[index] or []), *_looked_up(*row, split)]
         for request, proposals in zip(requests, found, strict=True):
             if request.chosen and proposals is not None:
                 proposals += list(_respellings(request, [proposal.edit for proposal in proposals]))
         return found
 
 
+def _missed(rewrite: Rewrite, found: Sequence[Difference]) -> list[Lookup]:
+    """The chosen spellings that are not already edits of the model's."""
+    made = {(*difference.old_chars, difference.new_text.lower()) for difference in found}
+    return [lookup for lookup in rewrite.lookups if (*lookup[:2], lookup.word.lower()) not in made]
+
+
+def _respelled(text: str, lookups: Sequence[Lookup]) -> str:
+    return apply_edits(text, (Edit(*lookup[:3]) for lookup in lookups))
+
+
 def _proposals(
-    request: Request, view: View, rewrite: Rewrite, found: Sequence[Difference]
+    request: Request,
+    view: View,
+    rewrite: Rewrite,
+    found: Sequence[Difference],
+    overruling: Sequence[Lookup],
 ) -> list[Proposal]:
     proposals, dropped = [], set()
     for difference, group in zip(found, group_numbers(found), strict=True):
-        edit = _edit(request, view, difference)
+        overruled = any(lookup in overruling for lookup in rewrite.lookups_in(difference.old_chars))
+        edit = None if overruled else _edit(request, view, rewrite, difference)
         if edit:
             edit, evidence = replace(edit, group=group), evidence_for(rewrite, difference, found)
             if not (difference.old_text + difference.new_text).strip():
@@ -114,11 +139,27 @@ def _proposals(
     return [proposal for proposal in proposals if proposal.edit.group not in dropped]
 
 
-def _edit(request: Request, view: View, difference: Difference) -> Edit | None:
+def _looked_up(
+    request: Request, view: View, rewrite: Rewrite, found: Sequence[Difference]
+) -> list[Proposal]:
+    """The proposals for the dictionary's words. Each stands alone."""
+    proposals = []
+    for difference in found:
+        lookups = rewrite.lookups_in(difference.old_chars)
+        if lookups and (edit := _edit(request, view, rewrite, difference)):
+            evidence = lookup_evidence(rewrite, lookups[0])
+            proposals.append(Proposal(replace(edit, group=-1 - edit.start), evidence))
+    return proposals
+
+
+def _edit(request: Request, view: View, rewrite: Rewrite, difference: Difference) -> Edit | None:
     """The edit on the writer's own sentence, or None if a guard drops it."""
     proposed = Edit(*difference.old_chars, difference.new_text, ENGLISH, difference.type)
     ends_heading = proposed.start == len(view.text) and len(view.text.split()) < _HEADING
-    if (ends_heading and proposed.replacement == ".") or is_unsafe(view.text, proposed):
+    looked_up = difference.old_chars in [lookup[:2] for lookup in rewrite.lookups]
+    if ends_heading and proposed.replacement == ".":
+        return None
+    if is_unsafe(view.text, proposed, no_name=looked_up and difference.old_text.istitle()):
         return None
     spelled = in_dialect(proposed, difference.old_text, request.variety)
     edit = view.carry_back(spelled) if spelled else None

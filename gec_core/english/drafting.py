@@ -102,9 +102,10 @@ class _Row:
         self._copy_if_clear()
 
     def _depart(self, token: int) -> None:
-        first = self.anchor[0]
-        for start in (self.pointer, first):
-            if token in (ahead := self.source[start : self.pointer + _REJOIN_WITHIN]):
+        # A common token is soon found again by chance, so only a close one counts.
+        reach = 3 if token < _COMMON and self.matched >= _REJOINED else _REJOIN_WITHIN
+        for start in (self.pointer, self.anchor[0]):
+            if token in (ahead := self.source[start : self.pointer + reach]):
                 self.pointer, self.matched = start + ahead.index(token) + 1, 1
                 return
         old = self.source[self.pointer]
@@ -115,14 +116,7 @@ class _Row:
         if self.pointer - self.anchor[0] > len(self.path) - self.anchor[1]:
             # Tokens were left out. The model may mean to put them back soon, so it is asked.
             self.wary_until = min(self.pointer + _MOVED_OVER, len(self.source) - 1)
-            # The head cannot hear how the next word starts, so it never clears "a" or "an".
-        self.doubts = [
-            max(doubt, self.clear + 0.01) if token == _AN or (token, after) == _A else doubt
-            for doubt, token, after in zip(
-                self.doubts, self.source, [*self.source[1:], END], strict=True
-            )
-        ]
-        self.last_doubt = max(self.last_doubt, self.wary_until)
+            self.last_doubt = max(self.last_doubt, self.wary_until)
         self.anchor = self.pointer, len(self.path)
 
     def _copy_if_clear(self) -> None:

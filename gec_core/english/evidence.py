@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from gec_core.english.annotation import Difference
-from gec_core.english.rewrite import Rewrite
+from gec_core.english.rewrite import Lookup, Rewrite, overlapping
 from gec_core.text.dialect import is_word
 
 # Errors in anyone's writing. Other edits are often a matter of taste in a fluent writer's.
@@ -30,10 +30,20 @@ def evidence_for(
         "sentence length": math.log(len(old.doc) / 20),
         "at the end": old.end == len(old.doc),
     }
+    for lookup in rewrite.lookups_in(difference.old_chars):
+        evidence |= {f"both, {name}": x for name, x in lookup.evidence.items()}
     if article or difference.category in _FIRM:
         return evidence
     kind = "mark" if difference.category == "PUNCT" else "wording"
     return evidence | {f"{kind}: {name}": x for name, x in _fluency(rewrite).items()}
+
+
+def lookup_evidence(rewrite: Rewrite, lookup: Lookup) -> dict[str, float]:
+    doubt = max(rewrite.doubts[token] for token in overlapping(rewrite.source, lookup[:2]))
+    fluency = {
+        f"dictionary: {name}": _fluency(rewrite)[name] for name in ("rarity", "doubt overall")
+    }
+    return {"constant": 1.0, "dictionary: doubt": doubt, **lookup.evidence} | fluency
 
 
 def _fluency(rewrite: Rewrite) -> dict[str, float]:

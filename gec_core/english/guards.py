@@ -9,6 +9,9 @@ from gec_core.text.edits import Edit
 from gec_core.text.words import Word, split_words
 
 _MOST_WORDS_LOST = 4
+_SHORTEST_NOT_NAME, _LONG_SURNAME = 8, 10  # letters
+_CAPITALS_BEFORE = regex.compile(r"(?:\b\p{Lu}\p{L}+ )+$", regex.REVERSE)
+_CAPITALS_AFTER = regex.compile(r"(?: \p{Lu}\p{L}+)+")
 _NUMBER_WORDS = regex.compile(
     r"\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen(?<!canteen)"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|[mb]illion)(?=s?\b)"
@@ -42,7 +45,8 @@ def in_dialect(edit: Edit, old: str, dialect: str | None) -> Edit | None:
     return None if edit.replacement == old else edit
 
 
-def is_unsafe(sentence: str, edit: Edit) -> bool:
+def is_unsafe(sentence: str, edit: Edit, *, no_name: bool = False) -> bool:
+    """With `no_name`, the edited word is known not to be a name."""
     old = sentence[edit.start : edit.end]
     old_words, new_words = (
         {word.text.lower() for word in split_words(t)} for t in (old, edit.replacement)
@@ -66,8 +70,28 @@ def is_unsafe(sentence: str, edit: Edit) -> bool:
             and not old
             and bool(_BEFORE_NAME.match(sentence, edit.end))
         )
-        or _alters_name(sentence, edit)
+        or (not no_name and _alters_name(sentence, edit))
     )
+
+
+def is_misspelt_common(sentence: str, start: int, end: int) -> bool:
+    """Whether a word with a capital may be respelled: it is long, unknown, and in no name."""
+    if end - start < _SHORTEST_NOT_NAME or is_word(sentence[start:end]):
+        return False
+    before = _CAPITALS_BEFORE.search(sentence, 0, start)
+    after = _CAPITALS_AFTER.match(sentence, end)
+    run = " ".join(match[0] for match in (before, after) if match).split()
+    # After a known name it may be a surname, but few of those are both long and nearly a word.
+    known = all(
+        is_word(word)
+        and (
+            end - start > _LONG_SURNAME
+            or CALENDAR_AND_PEOPLES.fullmatch(word)
+            or not is_proper(word)
+        )
+        for word in run
+    )
+    return known and not _TITLE.search(sentence[:start].rstrip(". "))
 
 
 def _turns_round(sentence: str, edit: Edit) -> bool:

@@ -48,6 +48,14 @@ class Memory(NamedTuple):
         )
         return Memory(states, Layout([lengths[row] for row in rows], self.layout.device), doubts)
 
+    def without(self, tokens: Sequence[range]) -> "Memory":
+        """The same, with some tokens of each row hidden from the decoder."""
+        rows = zip(self.layout.lengths, tokens, strict=True)
+        kept = [[place not in own for place in range(length)] for length, own in rows]
+        index = torch.tensor(list(chain(*kept)), device=self.layout.device)
+        layout = Layout([sum(row) for row in kept], self.layout.device)
+        return Memory(self.states[index], layout, self.doubts[index])
+
 
 class AmrGec(nn.Module):
     def __init__(self, base: Base, settings: dict[str, Any]) -> None:

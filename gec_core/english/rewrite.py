@@ -3,8 +3,9 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
@@ -14,14 +15,22 @@ from gec_core.runtime.t5_tokens import T5Tokenizer, Tokens
 _FLOOR = -8.0  # Log probabilities below this all mean the same.
 
 
+class Lookup(NamedTuple):
+    """The word chosen for a stretch of the source that is in no dictionary."""
+
+    start: int
+    end: int
+    word: str
+    evidence: Mapping[str, float]
+
+
 @dataclass(frozen=True)
 class Rewrite:
     source: Tokens
     output: Tokens
     path: Sequence[Step]
     doubts: Sequence[float]  # For each source token, the logit that it is wrong.
-    # Misspellings that were mended from the dictionary, with the evidence for each.
-    looked_up: Mapping[str, dict[str, float]] = field(default_factory=dict)
+    lookups: Sequence[Lookup] = ()
     second: Sequence[float] = ()  # Another model's log probability of each output token.
 
     @classmethod
@@ -41,9 +50,12 @@ class Rewrite:
         ends = [max(end - lead, 0) for end in accumulate(map(len, pieces))]
         return cls(source, Tokens(text.strip(), ids, ends), path, doubts)
 
+    def lookups_in(self, span: tuple[int, int]) -> list[Lookup]:
+        return [found for found in self.lookups if found.start < span[1] and span[0] < found.end]
+
     def evidence(self, old: tuple[int, int], new: tuple[int, int]) -> dict[str, float]:
         """How surely the model turned the span `old` of its source into `new` of its output."""
-        source, output = _overlapping(self.source, old), _overlapping(self.output, new)
+        source, output = overlapping(self.source, old), overlapping(self.output, new)
         pairs = list(
             zip(
                 range(source.start, len(self.doubts)),
@@ -58,9 +70,6 @@ class Rewrite:
         if self.second:
             second = max(sum(self.second[output.start : output.stop + 1]), _FLOOR)
             doubt |= {"second": math.exp(second), "second, log": second}
-        for word in self.source.text[slice(*old)].split():
-            if word in self.looked_up:
-                return self.looked_up[word] | doubt
         options = self.path[at].options
         chosen = options[self.path[at].token]
         keeping = max(options.get(self.source.ids[kept], min(options.values()) - 1), _FLOOR)
@@ -75,7 +84,7 @@ class Rewrite:
         }
 
 
-def _overlapping(tokens: Tokens, span: tuple[int, int]) -> range:
+def overlapping(tokens: Tokens, span: tuple[int, int]) -> range:
     """The tokens of a span; for an empty one, the token after it."""
     first = min(bisect_right(tokens.ends, span[0]), len(tokens.ids) - 1)
     last = max(bisect_left(tokens.ends, span[1]), first)

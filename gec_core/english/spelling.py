@@ -4,156 +4,148 @@ T5 sees pieces of words, not letters. So it often copies a rare misspelling, or 
 word in its place. It is much better at choosing among real words than at finding them:
 
     playing with chilfen  →  playing with computers     the model alone
-                             children, chiffon, …       the dictionary; the model picks one
-    playing with children →  …                          and then corrects that sentence afresh
+                             children, chiffon, …       the dictionary
+    playing with ▢        →  playing with children      the model picks one, blind to the slip
 """
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import regex
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import Levenshtein
 
+from gec_core.english.dictionary import candidates, distance, stray_letters
+from gec_core.english.guards import is_misspelt_common
 from gec_core.english.model import AmrGec, Memory
-from gec_core.english.rewrite import Rewrite
+from gec_core.english.rewrite import Lookup, Rewrite, overlapping
 from gec_core.runtime.t5 import END
-from gec_core.text.dialect import british_words, is_word
+from gec_core.text.dialect import is_word
 
-_WORD = regex.compile(r"(?<=[ ,(])[a-z]{3,24}(?=[ ,;:!?)]|\.(?!\p{Ll})|$)")
-_ALIKE = str.maketrans("eiouyckqz", "aaaaassss")
-_CANDIDATES = 6
+_WORD = regex.compile(r"(?<=^|[ ,(])[A-Za-z][a-z]{2,23}(?=[ ,;:!?)]|\.(?!\p{Ll})|$)")
+_WORDS = regex.compile(r"[\p{L}'-]+")
 _FOLLOWING = 3  # Tokens after a candidate that must fit it too.
-_SLIP = 2.5  # What each changed letter costs, in log probability.
+# In log probability, from a regression on the misspellings of W&I dev and FCE dev.
+_CHANGED, _STRAY, _OWN = -1.9, -0.75, 3.3
 _BATCH = 8  # misspellings
-_MOST = 4  # In one sentence. More than this is not English that a dictionary can mend.
+_MOST = 0.3  # Of a sentence's words, or four. More is not English that a dictionary can mend.
 
 
 class _Slip(NamedTuple):
     row: int
-    start: int  # In the source's text.
+    span: tuple[int, int]  # In the source's text.
     word: str
     candidates: list[str]
-    own: str | None  # The model's word for it, which is the last candidate.
-
-
-@cache
-def _by_length() -> dict[int, list[str]]:
-    words: dict[int, list[str]] = {}
-    for word in sorted(british_words()):
-        if word.isalpha() and word.isascii() and word.islower():
-            words.setdefault(len(word), []).append(word)
-    return words
-
-
-def _distance(word: str, other: str) -> float:
-    """Changed letters. A wrong vowel, a like sound or a doubling counts half."""
-    plain = (regex.sub(r"(.)\1+", r"\1", text.translate(_ALIKE)) for text in (word, other))
-    letters = OSA.distance(word, other)
-    return (letters + min(OSA.distance(*plain), letters)) / 2
-
-
-def _candidates(model: AmrGec, word: str) -> list[str]:
-    """Near words, and splits into two. Common words, which T5 spells in few pieces, come first."""
-    reach = 1 + (len(word) > 3) + (len(word) > 7)
-    near = [
-        found
-        for length in range(len(word) - 2, len(word) + 3)
-        for found, _, _ in process.extract(
-            word, _by_length().get(length, []), scorer=OSA.distance, score_cutoff=reach, limit=30
-        )
-    ]
-    halves = ((word[:at], word[at:]) for at in range(1, len(word) - 1))
-    near += [
-        f"{a} {b}" for a, b in halves if (len(a) > 1 or a == "a") and is_word(a) and is_word(b)
-    ]
-    costs = {
-        tokens.text: _distance(word, tokens.text)
-        + 0.4 * len(tokens.ids)
-        + 0.7 * (tokens.text[0] != word[0])
-        for tokens in model.tokenizer.encode(near)
-    }
-    return sorted(costs, key=costs.__getitem__)[:_CANDIDATES]
+    own: str | None  # The model's word for it, which is among the candidates.
 
 
 def _slips(model: AmrGec, row: int, rewrite: Rewrite) -> Iterator[_Slip]:
-    wrong = [match for match in _WORD.finditer(rewrite.source.text) if not is_word(match[0])]
-    if not 0 < len(wrong) <= _MOST:
+    text = rewrite.source.text
+    wrong = [match for match in _WORD.finditer(text) if not is_word(match[0])]
+    if not wrong or sum(match[0].islower() for match in wrong) > max(_MOST * text.count(" "), 4):
         return
-    old, new = (regex.findall(r"[\p{L}'-]+", t.text) for t in (rewrite.source, rewrite.output))
-    added = [word for word in new if new.count(word) > old.count(word)]
-    added += [f"{a} {b}" for a, b in pairwise(new) if a + b in old]
     for match in wrong:
-        word = match[0]
-        own = min(added, key=lambda found: _distance(word, found.lower()), default=None)
-        if own and own.lower() == word:
+        word, own = match[0], _own_word(rewrite, match)
+        if own == word.lower():
             continue  # It is a name, and has its capital now.
-        if word in new or not (own and all(map(is_word, regex.split("[ -]", own)))):
-            own = None
-        if own and " " not in own and _distance(word, own.lower()) <= 1:
-            continue
-        if near := [found for found in _candidates(model, word) if found != own]:
-            yield _Slip(row, match.start(), word, [*near, own] if own else near, own)
+        near = _near(model, match)
+        # An unlike word is another word, not a spelling of this one.
+        alike = own and (own[:2] == word[:2] or distance(word, own) <= len(word) / 2)
+        if own and alike and word.islower() and own not in near:
+            near.append(own)
+        if near:
+            yield _Slip(row, match.span(), word, near, own if own in near else None)
 
 
-def mend_spelling(
-    redo: Callable[[list[str]], list[Rewrite]],
-    model: AmrGec,
-    memory: Memory,
-    rewrites: Sequence[Rewrite],
-) -> list[Rewrite]:
-    """`redo` corrects the sentences in which a dictionary word has been put."""
-    # Right to left, so that mending one word leaves the places of the others as they are.
+def _own_word(rewrite: Rewrite, match: regex.Match[str]) -> str | None:
+    """The real word, or two, that the model wrote in its place, in lower case."""
+    old, new = (_WORDS.findall(tokens.text) for tokens in (rewrite.source, rewrite.output))
+    at, word = len(_WORDS.findall(match.string, 0, match.start())), match[0].lower()
+    step = next(s for s in Levenshtein.opcodes(old, new) if s.src_start <= at < s.src_end)
+    if step.tag == "equal":
+        return None
+    near = new[max(step.dest_start - 1, 0) : step.dest_end + 1]
+    written = [f"{a} {b}" for a, b in pairwise(near) if a + b == word]
+    written += [
+        found for found in near if near.count(found) > old[max(at - 1, 0) : at + 2].count(found)
+    ]
+    own = min(written, key=lambda found: distance(word, found.lower()), default="")
+    real = own.lower() == word or all(map(is_word, regex.split("[ -]", own)))
+    return own.lower() if own and real else None
+
+
+def _near(model: AmrGec, match: regex.Match[str]) -> list[str]:
+    """A word with a capital may be a name, so it gets only a very close and common word."""
+    if match[0].islower():
+        return candidates(model.tokenizer, match[0])
+    if not is_misspelt_common(match.string, *match.span()):
+        return []
+    found = model.tokenizer.encode(candidates(model.tokenizer, match[0].lower())[:1])
+    close = (t.text for t in found if len(t.ids) == 2 and distance(match[0].lower(), t.text) <= 1.5)
+    return [
+        cased for text in close for cased in (text.capitalize(), text)[: 1 + bool(match.start())]
+    ]
+
+
+def mend_spelling(model: AmrGec, memory: Memory, rewrites: Sequence[Rewrite]) -> list[Rewrite]:
     slips = [slip for row, rewrite in enumerate(rewrites) for slip in _slips(model, row, rewrite)]
-    slips.reverse()
-    texts: dict[int, str] = {}
-    evidence: dict[int, dict[str, dict[str, float]]] = {}
-    for first in range(0, len(slips), _BATCH):
-        batch = slips[first : first + _BATCH]
+    lookups: list[list[Lookup]] = [[] for _ in rewrites]
+    disputed = []
+    for slip in slips:
+        if slip.own and slip.own == slip.candidates[0]:
+            lookups[slip.row].append(Lookup(*slip.span, slip.own, {"dictionary agrees": 1.0}))
+        else:
+            disputed.append(slip)
+    for first in range(0, len(disputed), _BATCH):
+        batch = disputed[first : first + _BATCH]
         for slip, fits in zip(batch, _fits(model, memory, rewrites, batch), strict=True):
-            best, why = _choose(slip, fits)
-            if best != slip.own:
-                text = texts.get(slip.row, rewrites[slip.row].source.text)
-                texts[slip.row] = text[: slip.start] + best + text[slip.start + len(slip.word) :]
-                evidence.setdefault(slip.row, {})[slip.word] = why
-    mended = list(rewrites)
-    for row, again in zip(texts, redo(list(texts.values())), strict=True):
-        source, doubts = rewrites[row].source, rewrites[row].doubts
-        mended[row] = replace(again, source=source, doubts=doubts, looked_up=evidence[row])
-    return mended
+            lookups[slip.row].append(_choose(slip, fits))
+    return [replace(r, lookups=own) for r, own in zip(rewrites, lookups, strict=True)]
 
 
 def _fits(
     model: AmrGec, memory: Memory, rewrites: Sequence[Rewrite], slips: Sequence[_Slip]
 ) -> list[list[float]]:
     """The log probability of the writer's word, then of each candidate, with what follows it."""
-    stems, endings = [], []
+    stems, endings, hidden = [], [], []
+    prefix = len(model.tokenizer.prefix)
     for slip in slips:
-        text = rewrites[slip.row].source.text
+        source = rewrites[slip.row].source
         before, after = model.tokenizer.encode(
-            [text[: slip.start], "x" + text[slip.start + len(slip.word) :]]
+            [source.text[: slip.span[0]], "x" + source.text[slip.span[1] :]]
         )
         following = after.ids[bisect_right(after.ends, 1) :][:_FOLLOWING] or [END]
         stems.append(before.ids[:-1])
         words = model.tokenizer.encode([slip.word, *slip.candidates])
         endings.append([word.ids[:-1] + following for word in words])
-    return model.likelihoods(memory.select([slip.row for slip in slips]), stems, endings)
+        tokens = overlapping(source, slip.span)
+        hidden.append(range(prefix + tokens.start, prefix + tokens.stop))
+    return model.likelihoods(memory.select([s.row for s in slips]).without(hidden), stems, endings)
 
 
-def _choose(slip: _Slip, fits: Sequence[float]) -> tuple[str, dict[str, float]]:
-    kept, *others = fits
-    distances = [_distance(slip.word, word.lower()) for word in slip.candidates]
-    scores = [fit - _SLIP * distance for fit, distance in zip(others, distances, strict=True)]
+def _choose(slip: _Slip, fits: Sequence[float]) -> Lookup:
+    (kept, *others), word = fits, slip.word.lower()
+    scores = [
+        fit
+        + _CHANGED * min(distance(word, other.lower()), 5)
+        + _STRAY * min(stray_letters(word, other.lower()), 8)
+        + _OWN * (other == slip.own)
+        for fit, other in zip(others, slip.candidates, strict=True)
+    ]
     best = scores.index(max(scores))
-    return slip.candidates[best], {
+    chosen = slip.candidates[best]
+    evidence = {
         "dictionary": 1.0,
         "dictionary: share": 1 / sum(math.exp(score - scores[best]) for score in scores),
-        "dictionary: margin": min(max(others[best] - kept, -16), 4) / 4,
-        "dictionary: distance": distances[best] - 1,
-        "dictionary: letters": math.log(len(slip.word) / 7),
+        "dictionary: margin": min(max(others[best] - kept, -8), 12) / 4,
+        "dictionary: fit": max(others[best], -24) / 8 + 1,
+        "dictionary: distance": distance(word, chosen.lower()) - 1,
+        "dictionary: letters": math.log(len(word) / 7),
+        "dictionary: capital": word != slip.word,
+        "dictionary: the model's own": chosen == slip.own,
+        "dictionary: split": " " in chosen,
     }
+    return Lookup(*slip.span, chosen, evidence)

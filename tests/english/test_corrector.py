@@ -11,6 +11,8 @@ from rapidfuzz.distance import OSA
 import gec_core
 from gec_core.english import corrector
 from gec_core.english.annotation import differences
+from gec_core.english.dictionary import irregular_forms
+from gec_core.english.guards import is_misspelt_common
 from gec_core.english.rewrite import Rewrite
 from gec_core.runtime.search import Step
 from gec_core.spacy_model import load_spacy
@@ -20,10 +22,10 @@ from gec_core.text.edits import Edit, apply_edits
 
 @pytest.fixture
 def check(monkeypatch, use_corrector, tiny_model, tiny_source):
-    def sure_of_its_own_word(memory, stems, endings):
-        return [[-20.0] * (len(own) - 1) + [0.0] for own in endings]
+    def no_opinion(memory, stems, endings):
+        return [[0.0] * len(own) for own in endings]
 
-    monkeypatch.setattr(tiny_model, "likelihoods", sure_of_its_own_word)
+    monkeypatch.setattr(tiny_model, "likelihoods", no_opinion)
 
     def run(text, output, **options):
         def decode(model, memory, sources):
@@ -118,13 +120,42 @@ def test_a_misspelling_that_the_model_leaves_is_looked_up(check):
     assert is_word(result.edits[0].replacement)
 
 
-def test_a_like_word_beats_the_models_unlike_one(check, monkeypatch, tiny_model):
-    def no_opinion(memory, stems, endings):
-        return [[0.0] * len(own) for own in endings]
+@pytest.mark.parametrize(
+    ("text", "output", "corrected"),
+    [
+        ("We saw the chilfren, too.", "We saw the computers, too.", "We saw the children, too."),
+        ("We like it alot.", "We like it a lot.", "We like it a lot."),
+    ],
+)
+def test_a_like_word_beats_the_models_unlike_one(check, text, output, corrected):
+    assert check(text, output).corrected == corrected
 
-    monkeypatch.setattr(tiny_model, "likelihoods", no_opinion)
-    result = check("We play with chilfren, daily.", "We play with computers, daily.")
-    assert result.corrected == "We play with children, daily."
+
+def test_a_misspelling_is_mended_even_where_the_model_drops_it(check):
+    result = check("It is extremly conveniant.", "It is convenient.")
+    assert result.corrected == "It is extremely convenient."
+
+
+@pytest.mark.parametrize(
+    ("word", "forms"),
+    [("forgetted", {"forgot", "forgotten"}), ("childs", {"children"}), ("walkked", set())],
+)
+def test_a_regular_ending_on_an_irregular_word_leads_to_its_forms(word, forms):
+    assert set(filter(is_word, irregular_forms(word))) == forms
+
+
+@pytest.mark.parametrize(
+    ("sentence", "free"),
+    [
+        ("It is my native Languaje.", True),
+        ("We teach the English Languaje.", True),
+        ("I met Mr. Languaje.", False),
+        ("I met Mark Languaje.", False),
+        ("I met Oluwa Languaje.", False),
+    ],
+)
+def test_a_word_with_a_capital_is_looked_up_only_outside_a_name(sentence, free):
+    assert is_misspelt_common(sentence, len(sentence) - 9, len(sentence) - 1) == free
 
 
 def test_optional_commas_around_a_name_are_dropped_and_the_verb_is_mended(check):
@@ -142,7 +173,7 @@ def test_evidence_for_a_word_includes_the_lone_space_that_starts_it(tiny_model):
 
 def test_a_new_word_takes_the_essays_dialect_and_apostrophe(check):
     result = check(
-        "My neighbor’s dog dont like the collor.", "My neighbor's dog doesn't like the colour."
+        "My neighbor’s dog doesnt like the collor.", "My neighbor's dog doesn't like the colour."
     )
     assert result.corrected == "My neighbor’s dog doesn’t like the color."
 
