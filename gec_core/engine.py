@@ -1,7 +1,6 @@
 """The loaded models of this process. Each is loaded on first use and then shared."""
 
 import gc
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -13,12 +12,10 @@ from gec_core.text.edits import Edit
 from gec_core.text.guards import guard
 from gec_core.text.language import ENGLISH
 from gec_core.text.options import MODELS, Request
+from gec_core.turns import LOCK, in_turn
 
 if TYPE_CHECKING:
     from gec_core.english.corrector import EnglishCorrector
-
-# One piece of work at a time: threads that compete for the cores all crawl.
-LOCK = threading.RLock()
 
 
 class Corrector(Protocol):
@@ -33,8 +30,7 @@ class Engine:
 
     def edits(self, requests: Sequence[Request]) -> list[list[Edit] | None]:
         """Each sentence's guarded edits, with their confidence, however low."""
-        with LOCK:
-            found = self.corrector.propose(requests)
+        found = in_turn(self.corrector.propose, requests)
         return [
             None if proposals is None else guard(request.sentence, self._scored(proposals))
             for request, proposals in zip(requests, found, strict=True)
@@ -43,6 +39,9 @@ class Engine:
     def _scored(self, proposals: Sequence[Proposal]) -> list[Edit]:
         edits = (replace(p.edit, confidence=self.calibration.confidence(p)) for p in proposals)
         return sorted(edits, key=lambda edit: (edit.start, edit.end))
+
+
+_ENGINES: dict[str, Engine] = {}
 
 
 @cache
@@ -67,8 +66,7 @@ def load_corrector(name: str) -> Corrector:
     return ChineseCorrector.load(name)
 
 
-@cache
-def _engine(name: str) -> Engine:
+def _load(name: str) -> Engine:
     calibration = Calibration.load(model_file(f"{name}.calibration.json"))
     collecting = gc.isenabled()
     gc.disable()  # Importing makes a million lasting objects, and each collection visits them all.
@@ -80,5 +78,8 @@ def _engine(name: str) -> Engine:
 
 
 def engine(name: str) -> Engine:
-    with LOCK:
-        return _engine(name)
+    if name not in _ENGINES:  # A loaded one is had without waiting for other people's work.
+        with LOCK:
+            if name not in _ENGINES:
+                _ENGINES[name] = _load(name)
+    return _ENGINES[name]

@@ -5,11 +5,12 @@ from itertools import islice
 
 from gec_core.amr.graph import Amr, Edge, Node
 from gec_core.amr.parser import EMPTY
-from gec_core.engine import LOCK, english_corrector
+from gec_core.engine import english_corrector
 from gec_core.runtime.packing import batch_by_length
 from gec_core.text.plan import readable, require_text
 from gec_core.text.sentences import Span, cut_long
 from gec_core.text.words import Word
+from gec_core.turns import LOCK
 
 _BATCH = 1024  # token places
 
@@ -22,8 +23,7 @@ def parse_many(sentences: Sequence[str]) -> list[Amr]:
     pieces = [
         s[start:end] for s, spans in zip(sentences, cuts, strict=True) for start, end in spans
     ]
-    with LOCK:
-        graphs = iter(_parse_pieces(pieces))
+    graphs = iter(_parse_pieces(pieces))
     return [
         _join(s, spans, list(islice(graphs, len(spans))))
         for s, spans in zip(sentences, cuts, strict=True)
@@ -36,12 +36,13 @@ def _parse_pieces(pieces: Sequence[str]) -> list[Amr]:
     corrector = english_corrector()
     model, parser = corrector.model, corrector.source.parser
     tokens = model.tokenizer.encode(pieces)
-    sketches: dict[int, Amr] = {}
+    graphs: dict[int, Amr] = {}
     for batch in batch_by_length([len(t.ids) for t in tokens], _BATCH):
         sources = [tokens[index] for index in batch]
-        _, states, layout = model.read_lower(sources)
-        sketches |= zip(batch, parser.sketch(sources, states, layout), strict=True)
-    return parser.name([sketches[index] for index in range(len(pieces))])
+        with LOCK:
+            _, states, layout = model.read_lower(sources)
+            graphs |= zip(batch, parser.name(parser.sketch(sources, states, layout)), strict=True)
+    return [graphs[index] for index in range(len(pieces))]
 
 
 def _join(sentence: str, spans: Sequence[Span], parts: Sequence[Amr]) -> Amr:

@@ -45,7 +45,7 @@ def test_a_recheck_runs_only_what_changed(scripted):
     memo, options = {}, Options()
     for text in ("She have one. It is red.", "It is new. She have one. It is red."):
         *_, result = check_gradually(plan_check(text, options), options, memo)
-    assert scripted.seen == ["She have one.", "It is red.", "It is new."]
+    assert sorted(scripted.seen) == ["It is new.", "It is red.", "She have one."]
     assert result.corrected == "It is new. She has one. It is red."
 
 

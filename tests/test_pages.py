@@ -1,13 +1,17 @@
 """What the pages do without a browser."""
 
+import logging
+
 import pytest
 from streamlit import config
 from streamlit.testing.v1 import AppTest
 
 from gec_core import engine
+from gec_core.cli.logs import private_record
+from gec_core.cli.serve import SHARED
 from gec_core.errors import ModelError
 from gec_core.storage import ROOT
-from pages.widgets import editor_service, loading
+from pages.widgets import editor_service, loading, sharing
 
 REQUEST = {"action": "check", "text": "She have one.", "options": {}, "models": {}, "words": []}
 
@@ -71,3 +75,29 @@ def test_each_language_gets_its_own_chosen_model(monkeypatch, scripted):
     for number, text in enumerate(("She have one.", "我很高性。")):
         assert service.answer(REQUEST | {"id": number, "text": text, "models": models})["edits"]
     assert set(loaded) == {"careful", "bert-lstm"}
+
+
+def test_a_rooms_visitor_gets_only_the_default_models(monkeypatch, scripted):
+    loaded, load = [], engine.engine
+    monkeypatch.setattr(engine, "engine", lambda name: loaded.append(name) or load(name))
+    monkeypatch.setenv(SHARED, "1")
+    service = editor_service.EditorService(sharing.offered_models())
+    assert service.answer(REQUEST | {"id": 1, "models": {"en": "careful"}})["edits"]
+    assert set(loaded) == {"quick"}
+
+
+def test_a_fault_is_answered_and_logged_without_the_writers_text(scripted, caplog):
+    def propose(requests):
+        logging.getLogger("some.library").warning("Odd: %s", requests[0].sentence)
+        raise KeyError(requests[0].sentence)
+
+    scripted.propose, usual = propose, logging.getLogRecordFactory()
+    logging.setLogRecordFactory(private_record)
+    try:
+        reply = editor_service.EditorService().answer(REQUEST | {"id": 1})
+    finally:
+        logging.setLogRecordFactory(usual)
+    assert "went wrong" in reply["error"]
+    assert "in propose" in caplog.text
+    assert "KeyError" in caplog.text
+    assert REQUEST["text"] not in caplog.text

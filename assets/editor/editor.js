@@ -23,7 +23,10 @@ class Editor {
     this.record = record;
     this.draft = new Draft(record.draft);
     this.selectedId = null;
-    for (const [name, value] of Object.entries(record.options)) this.part(name).value = value;
+    for (const [name, value] of Object.entries(record.options)) {
+      const choice = Object.assign(this.part(name), { value });
+      choice.selectedIndex = Math.max(choice.selectedIndex, 0); // A shared app offers fewer models.
+    }
     this.part("hints").checked = record.hints;
     this.part("words").value = record.words.join("\n");
     this.draw();

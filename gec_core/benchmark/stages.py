@@ -9,11 +9,11 @@ from unittest.mock import patch
 
 from gec_core.benchmark.timing import Figures, seconds
 from gec_core.checker import check
-from gec_core.engine import LOCK
 from gec_core.english import annotation, corrector
 from gec_core.english.graph_encoder import GraphEncoder
 from gec_core.english.graph_source import GraphSource
 from gec_core.english.model import AmrGec
+from gec_core.turns import LOCK
 
 _STAGES = {
     "T5's encoder": (AmrGec, "encode"),

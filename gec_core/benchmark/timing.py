@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 import torch
 
-from gec_core.engine import LOCK
 from gec_core.runtime.device import choose_backend
+from gec_core.turns import LOCK
 
 Figures = dict[str, Any]
 Input = TypeVar("Input")

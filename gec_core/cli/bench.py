@@ -14,7 +14,9 @@ _BENCHMARKS = """benchmarks:
   chinese  the six architectures; with FILE, also a peer, whole essays and training
   start    the command and the app, from a cold start
   check    one essay through the library, with its memory; needs FILE
-  class    a class's zip through `amrite report`, and a saved class; needs FILE"""
+  class    a class's zip through `amrite report`, and a saved class; needs FILE
+  room     30 browsers that send their essays within 10 seconds; needs FILE
+  features other work, small and large, by library, command and page; needs English FILE"""
 
 
 def add_commands(add: AddCommand) -> None:
@@ -28,19 +30,19 @@ def add_commands(add: AddCommand) -> None:
         "corpus", type=Path, nargs="?", metavar="FILE", help="JSON lines of source and targets"
     )
     parser.add_argument(
-        "--size", type=positive, help="for check and class (default: 300 words, or 500 characters)"
+        "--size", type=positive, help="of an essay (default: 300 words, or 500 characters)"
     )
     parser.add_argument("--out", type=Path, metavar="PATH", help="write the JSON here")
     parser.set_defaults(run=_bench)
 
 
 def _bench(args: Namespace) -> int:
-    if args.what in ("check", "class") and not args.corpus:
+    if args.what in ("check", "class", "room", "features") and not args.corpus:
         raise InputError(f"`amrite bench {args.what}` needs a FILE to make essays from.")
     text = [pair.source for pair in read_pairs(args.corpus)] if args.corpus else []
     if args.corpus and not text:
         raise InputError(f"{args.corpus} holds no sentences.")
-    from gec_core.benchmark import chinese, english, essays, start
+    from gec_core.benchmark import chinese, english, essays, features, room, start
 
     with tqdm(unit=" runs", delay=2, mininterval=5, leave=False) as progress:
 
@@ -58,6 +60,8 @@ def _bench(args: Namespace) -> int:
             "start": lambda: start.time_start(tell),
             "check": lambda: essays.time_check(text, args.size),
             "class": lambda: essays.time_class(text, args.size),
+            "features": lambda: features.time_features(text, tell),
+            "room": lambda: room.time_room(text, args.size),
         }[args.what]()
     emit_record({"corpus": args.corpus and args.corpus.name} | figures, args.out)
     return 0

@@ -1,8 +1,9 @@
 """Answer one browser's requests. Nothing here outlives the visit, or reaches the disk."""
 
 import base64
+import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -12,17 +13,19 @@ from gec_core.errors import AmriteError, InputError
 from gec_core.text.edits import Result
 from gec_core.text.kinds import kind_name
 from gec_core.text.language import ENGLISH
-from gec_core.text.options import AUTO, Options
+from gec_core.text.options import AUTO, MODELS, Options
 from gec_core.text.plan import plan_check
 from gec_core.text.size import text_size
 from pages.widgets.loading import waiting_for
 
 Message = dict[str, Any]
+_FAILED = "Something went wrong in Amrite. Your text is unchanged."
 _MOST_REMEMBERED = 50_000  # sentences
 
 
 class EditorService:
-    def __init__(self) -> None:
+    def __init__(self, models: Mapping[str, Sequence[str]] = MODELS) -> None:
+        self._models = models
         self._memo: Memo = {}
         self._lock = threading.Lock()  # A rerun may start before the last one has stopped.
         self._reply: Message = {}
@@ -37,6 +40,9 @@ class EditorService:
                     reply = actions[request["action"]](request)
                 except AmriteError as error:
                     self._job, reply = None, {"error": str(error)}
+                except Exception:  # Unanswered, the editor would send it again for ever.
+                    logging.getLogger(__name__).exception("A request failed.")
+                    self._job, reply = None, {"error": _FAILED}
                 self._reply = reply | {"id": request["id"]}
             return self._reply
 
@@ -47,7 +53,8 @@ class EditorService:
             if len(self._memo) > _MOST_REMEMBERED:
                 self._memo.clear()
             plan = plan_check(request["text"], options)
-            options = replace(options, model=request["models"].get(plan.lang, AUTO))
+            model = request["models"].get(plan.lang)
+            options = replace(options, model=model if model in self._models[plan.lang] else AUTO)
             self._job = (
                 asked,
                 {options.model_for(piece.lang) for piece in plan.pieces},
@@ -75,11 +82,11 @@ class EditorService:
 
 
 def _graph(request: Message) -> Message:
-    """The graph of the sentence at, or last before, a place in the text."""
+    """The graph of the sentence, or piece of a long one, at or last before a place."""
     options = Options()
     pieces = plan_check(request["text"], options).pieces
     piece = next(
-        (p for p in reversed(pieces) if p.sentence.start <= request["at"]),
+        (p for p in reversed(pieces) if p.span.start <= request["at"]),
         pieces[0] if pieces else None,
     )
     if not piece or piece.lang != ENGLISH:
@@ -89,7 +96,7 @@ def _graph(request: Message) -> Message:
     from gec_core import parse
     from gec_core.amr.drawing import to_svg
 
-    graph = parse(request["text"][slice(*piece.sentence)])
+    graph = parse(piece.request.sentence)
     return {"sentence": graph.sentence, "svg": to_svg(graph), "penman": graph.penman()}
 
 

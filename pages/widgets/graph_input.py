@@ -6,12 +6,13 @@ import streamlit as st
 
 from gec_core.amr.given import GivenGraphs
 from gec_core.amr.graph import Amr
-from gec_core.documents.source import LARGEST_FILE, MEGABYTE, decode
+from gec_core.documents.source import MEGABYTE, decode
 from gec_core.errors import InputError
 from gec_core.text.language import CHINESE, detect_language
 from gec_core.text.plan import readable
 from pages.widgets.assets import asset
 from pages.widgets.marked import plain
+from pages.widgets.sharing import largest_file
 
 _LONGEST = 400  # characters
 _LISTED = 1000  # Sentences of a file. Any other is found when it is typed.
@@ -54,7 +55,7 @@ def choose_sentence() -> tuple[str, Amr | None]:
         "They stand in for Amrite's own.",
         key="graph file",
         on_change=_take_file,
-        max_upload_size=LARGEST_FILE // MEGABYTE,
+        max_upload_size=largest_file() // MEGABYTE,
     )
     if error := state.pop("graph file error", None):
         st.error(plain(error))

@@ -18,11 +18,12 @@ from gec_core.amr.graph import Amr
 from gec_core.amr.masks import NODE_EDGE, SUBGRAPH, masked
 from gec_core.amr.roles import meaning
 from gec_core.amr.sequence_graph import SequenceGraph, is_amr, sequence_graph
-from gec_core.engine import LOCK, english_corrector
+from gec_core.engine import english_corrector
 from gec_core.english.trial import try_graph
 from gec_core.errors import InputError
 from gec_core.runtime.t5_tokens import Tokens
 from gec_core.text.edits import Edit
+from gec_core.turns import LOCK
 from pages.widgets.marked import plain, show_marked
 from pages.widgets.viewer import viewer
 
