@@ -4,6 +4,7 @@ Broken syntax is refused with its place. Slips that parsers make are mended, and
 `repairs` say how.
 """
 
+import logging
 from collections import defaultdict
 from typing import Any
 
@@ -17,6 +18,7 @@ from gec_core.text.words import split_words
 _TOKEN = regex.compile(r'#[^\n]*|"(?:[^"\\\n]|\\.)*"|[()"]|[^\s()"]+')
 _VARIABLE = regex.compile(r"[a-z]\d*")
 _DEEPEST = 200
+logging.getLogger("penman").setLevel(logging.ERROR)  # It warns of what `repairs` already says.
 
 
 def read_graphs(text: str) -> list[Amr]:

@@ -57,7 +57,7 @@ def folder_members(folder: Path) -> list[Member]:
 
 def zip_members(content: bytes) -> list[Member]:
     archive = open_archive(content, ".zip")
-    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+    entries = [entry for entry in archive.infolist() if entry.filename[-1:] not in "/"]
     # Windows stores names in the local code page without saying which; zipfile guesses cp437.
     unmarked = [
         e for e in entries if not e.flag_bits & _UTF8_NAME and e.filename == e.orig_filename

@@ -2,15 +2,21 @@
 
 import io
 import logging
+from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import PurePath
+from typing import Any
 
-from gec_core.documents.source import decode, require_size
+from gec_core.documents.source import MEGABYTE, decode, require_size
 from gec_core.errors import InputError
+from gec_core.text.options import LONGEST_TEXT
 from gec_core.text.plan import require_text
 
 TEXT_TYPES = (".txt", ".md", ".text")
 ESSAY_TYPES = (".docx", ".pdf", *TEXT_TYPES)
 OTHER_EDITORS = (".doc", ".odt", ".rtf", ".pages", ".wps", ".gdoc")
+_MOST_PAGES = 2000
+_LARGEST_DRAWING = 30 * MEGABYTE  # The commands that draw a PDF's pages, without pictures.
 
 
 def suffix(name: str) -> str:
@@ -39,11 +45,8 @@ def _pdf_text(content: bytes) -> str:
     import pypdf
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # Its warnings quote the file.
-    pages: list[str] = []
     try:
-        for page in pypdf.PdfReader(io.BytesIO(content)).pages:
-            pages.append(page.extract_text().strip("\n"))
-            require_text("\n".join(pages))
+        pages = _pages_text(pypdf.PdfReader(io.BytesIO(content)).pages)
     except InputError:
         raise
     except (pypdf.errors.FileNotDecryptedError, pypdf.errors.DependencyError) as error:
@@ -57,3 +60,20 @@ def _pdf_text(content: bytes) -> str:
             "The PDF has no text in it, as with a scan or a photo. Ask for the typed file."
         )
     return "\n".join(pages)
+
+
+def _pages_text(pages: Sequence[Any]) -> list[str]:
+    if len(pages) > _MOST_PAGES:
+        raise InputError(f"It has more than the limit of {_MOST_PAGES:,} pages.")
+    drawings = (page.get_contents() for page in pages)
+    sizes = accumulate(len(drawing.get_data()) for drawing in drawings if drawing is not None)
+    if any(size > _LARGEST_DRAWING for size in sizes):
+        raise InputError(f"Its pages unpack to more than {_LARGEST_DRAWING // MEGABYTE} MB.")
+    length = 0
+
+    def count(text: str, *_: object) -> None:
+        nonlocal length
+        if (length := length + len(text)) > LONGEST_TEXT:
+            raise InputError(f"It has more than the limit of {LONGEST_TEXT:,} characters.")
+
+    return [page.extract_text(visitor_text=count).strip("\n") for page in pages]

@@ -23,7 +23,9 @@ def read_sheet(name: str, content: bytes) -> pd.DataFrame:
     """Cells as text, by row number, without empty rows or titles above the header."""
     require_size(len(content))
     rows = _csv_rows(decode(content)) if suffix(name) in (".csv", ".tsv") else _excel_rows(content)
-    filled = {number: row for number, row in enumerate(rows, 1) if any(map(str.strip, row))}
+    filled = {
+        number: _narrow(row) for number, row in enumerate(rows, 1) if any(map(str.strip, row))
+    }
     if len(filled) > MOST_FILES + 1 or (len(rows) > _MOST_ROWS and any(rows[-1])):
         raise InputError(f"It has more than the limit of {MOST_FILES:,} rows.")
     counts = {number: sum(bool(cell.strip()) for cell in row) for number, row in filled.items()}
@@ -42,6 +44,12 @@ def read_sheet(name: str, content: bytes) -> pd.DataFrame:
         label = " ".join(str(title).split()) or f"Column {int(str(place)) + 1}"
         names.append(f"{label} ({len(names) + 1})" if label in names else label)
     return table.drop(index=header).set_axis(names, axis="columns")
+
+
+def _narrow(row: list[str]) -> list[str]:
+    if any(row[_MOST_COLUMNS:]):
+        raise InputError(f"It has more than the limit of {_MOST_COLUMNS} columns.")
+    return row[:_MOST_COLUMNS]
 
 
 def _csv_rows(text: str) -> list[list[str]]:
@@ -92,12 +100,10 @@ def _excel_rows(content: bytes) -> list[list[str]]:
         for sheet in book.worksheets:
             sheet.reset_dimensions()
             rows = islice(sheet.iter_rows(values_only=True), _MOST_ROWS + 1)
-            sheets.append(
-                [
-                    ["" if v is None else unescape(str(v)) for v in row[:_MOST_COLUMNS]]
-                    for row in rows
-                ]
-            )
+            texts = (["" if v is None else unescape(str(v)) for v in row] for row in rows)
+            sheets.append(list(map(_narrow, texts)))
+    except InputError:
+        raise
     except Exception as error:  # Zip, XML and workbook errors share no base class.
         raise InputError("It is damaged, or is not a .xlsx file.") from error
     # The essays are on the sheet with the most text, wherever a cover sheet has put it.

@@ -11,7 +11,9 @@ from gec_core.errors import InputError
 MEGABYTE = 1 << 20
 LARGEST_FILE = 50 * MEGABYTE
 LARGEST_ARCHIVE = 500 * MEGABYTE  # Packed or unpacked. Word and Excel files are archives too.
+LARGEST_XML = 40 * MEGABYTE  # Of a Word or Excel file. It takes ten times that when read.
 MOST_FILES = 5000
+_MOST_ENTRIES = 60 * MOST_FILES  # Clutter counts too, and so may the parts of Word files.
 # What Windows, macOS and Excel save English and Chinese in.
 _ENCODINGS = (
     "utf-8",
@@ -62,10 +64,15 @@ def open_archive(content: bytes, kind: str, limit: int = LARGEST_ARCHIVE) -> zip
         raise InputError(
             f"It has a password, or is in an old Office format. Save it as a plain {kind} file."
         )
+    if content.count(b"PK\x01\x02") > _MOST_ENTRIES:  # Or listing them would fill the memory.
+        raise InputError(f"It holds more than the limit of {MOST_FILES:,} files.")
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
     except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
         raise InputError(f"It is damaged, or is not a {kind} file.") from error
     if sum(member.file_size for member in archive.infolist()) > limit:
         raise InputError(f"It unpacks to more than the limit of {limit // MEGABYTE} MB.")
+    xml = (m.file_size for m in archive.infolist() if m.filename.endswith((".xml", ".rels")))
+    if kind != ".zip" and sum(xml) > LARGEST_XML:
+        raise InputError(f"Its text unpacks past the limit of {LARGEST_XML // MEGABYTE} MB.")
     return archive

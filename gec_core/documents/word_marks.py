@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cached_property
 from itertools import count
 
 import regex
@@ -12,7 +13,7 @@ from docx.oxml.ns import qn
 from docx.oxml.parser import OxmlElement
 from rapidfuzz.distance import Indel
 
-from gec_core.documents.word_text import Element, WordText, set_text, writable
+from gec_core.documents.word_text import Element, WordText, set_text
 from gec_core.text.edits import Edit
 from gec_core.text.kinds import kind_name
 from gec_core.text.sentences import LINE_BREAK
@@ -190,12 +191,25 @@ class _Marker:
             if not len(parent):
                 parent.getparent().remove(parent)
 
+    @cached_property
+    def _comments(self) -> tuple[Element, Element, Iterator[int]]:
+        """The list, one to copy, and free numbers. python-docx reads all for each that it adds."""
+        added = self.word.document.comments.add_comment(" ", AUTHOR, AUTHOR[0])
+        blank = added._comment_elm
+        comments = blank.getparent()
+        comments.remove(blank)
+        return comments, blank, count(added.comment_id)
+
     def comment(self, marks: Sequence[Element], text: str) -> None:
         if not marks:
             return
-        comment = self.word.document.comments.add_comment(writable(text), AUTHOR, AUTHOR[0])
+        comments, blank, numbers = self._comments
+        comment, number = copy.deepcopy(blank), str(next(numbers))
+        comment.set(qn("w:id"), number)
+        set_text(comment[0][-1], text)
+        comments.append(comment)
         start, end, reference = (
-            OxmlElement(f"w:comment{name}", {qn("w:id"): str(comment.comment_id)})
+            OxmlElement(f"w:comment{name}", {qn("w:id"): number})
             for name in ("RangeStart", "RangeEnd", "Reference")
         )
         run = OxmlElement("w:r")

@@ -18,10 +18,11 @@ from docx.oxml.ns import qn
 
 from gec_core.documents.source import MEGABYTE, open_archive
 from gec_core.errors import InputError
+from gec_core.text.plan import require_text
 
 Element = Any  # lxml has no type annotations.
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_HIDING = (qn("w:del"), qn("w:moveFrom"), qn("w:rt"), _FALLBACK)
+_HIDING = (qn("w:del"), qn("w:rPr"), qn("w:moveFrom"), qn("w:rt"), _FALLBACK)
 _CHARACTERS = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 _NOT_XML = regex.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LARGEST_UNPACKED = 200 * MEGABYTE
@@ -73,7 +74,13 @@ class WordText:
     def open(cls, content: bytes) -> "WordText":
         open_archive(content, ".docx", _LARGEST_UNPACKED)
         try:
-            return cls(docx.Document(io.BytesIO(content)))
+            document = docx.Document(io.BytesIO(content))
+            breaks = "\n" * int(document.element.xpath("count(//w:p)"))  # Before any slow work.
+            texts = (text.text or "" for text in document.element.iter(qn("w:t")))
+            require_text(breaks[1:] + "".join(texts))
+            return cls(document)
+        except InputError:
+            raise
         except Exception as error:  # Zip, XML and package errors share no base class.
             raise InputError("It is damaged, or is not a .docx file.") from error
 

@@ -8,11 +8,11 @@ import pypdf
 import pytest
 
 from gec_core import InputError
-from gec_core.documents import source
+from gec_core.documents import essay, source
 from gec_core.documents.bundles import file_names, write_zip, zip_members
 from gec_core.documents.essay import read_essay
 from gec_core.documents.sheets import read_sheet, write_csv, write_workbook
-from tests.files import pdf, rich_word_file
+from tests.files import pdf, rich_word_file, unzip
 
 ROWS = [
     ["Name", "Essay"],
@@ -129,3 +129,39 @@ def test_output_names_are_safe_and_distinct():
     assert file_names(["Al", "al", "../up", "CON", "", "李明"], ".docx") == [
         "Al.docx", "al (2).docx", "__up.docx", "_CON.docx", "_.docx", "李明.docx",
     ]  # fmt: skip
+
+
+def test_a_zip_entry_without_a_name_is_passed_over():
+    content = write_zip({"X.txt": b"a", "b.txt": b"b"}).replace(b"X.txt", b"\0.txt")
+    assert [member.name for member in zip_members(content)] == ["b.txt"]
+
+
+def word_file_with(xml):
+    parts = unzip(rich_word_file())
+    body = parts["word/document.xml"].replace(b"<w:body>", b"<w:body>" + xml)
+    return write_zip(parts | {"word/document.xml": body})
+
+
+@pytest.mark.parametrize(
+    ("read", "name", "make", "limit"),
+    [
+        (read_essay, "a.docx", lambda: word_file_with(b" " * source.LARGEST_XML), "40 MB"),
+        (read_essay, "a.docx", lambda: word_file_with(b"<w:p/>" * 1_000_001), "1,000,000"),
+        (read_sheet, "a.csv", lambda: as_csv([["a"] * 501] * 2), "500 columns"),
+        (read_sheet, "a.csv", lambda: b"a,b\n" * 5002, "5,000 rows"),
+        (read_sheet, "a.xlsx", lambda: b"PK\x01\x02" * 400_000, "5,000 files"),
+    ],
+)
+def test_a_file_past_a_limit_is_refused_with_it(read, name, make, limit):
+    with pytest.raises(InputError, match=limit):
+        read(name, make())
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"),
+    [("_MOST_PAGES", "0 pages"), ("_LARGEST_DRAWING", "0 MB"), ("LONGEST_TEXT", "0 characters")],
+)
+def test_a_pdf_past_a_limit_is_refused_with_it(monkeypatch, limit, cause):
+    monkeypatch.setattr(essay, limit, 0)
+    with pytest.raises(InputError, match=cause):
+        read_essay("a.pdf", pdf("Long enough"))
