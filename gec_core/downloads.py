@@ -15,6 +15,10 @@ from gec_core.errors import ModelError
 from gec_core.storage import ASSETS
 
 BASE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+OFFLINE = (
+    "With no network here, run `amrite fetch FOLDER` on another machine, bring the folder, "
+    "and set AMRITE_MODELS to it."
+)
 
 
 @dataclass(frozen=True)
@@ -87,9 +91,7 @@ def base_folder(name: str) -> Path:
         raise ModelError(
             f"The base model {name} ({model.megabytes} MB) is missing, and downloading it failed "
             f"({type(error).__name__}). Check the connection and free disk space, and try again. "
-            f"Or copy {', '.join(BASE_FILES)} from "
-            f"https://huggingface.co/{model.repository}/tree/{model.revision} into a folder "
-            f"FOLDER/{name}, and set AMRITE_MODELS to FOLDER."
+            + OFFLINE
         ) from error
     finally:
         DOWNLOADED.pop(name, None)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
-from gec_core.downloads import supplied
+from gec_core.downloads import OFFLINE, supplied
 from gec_core.errors import ModelError
 
 if TYPE_CHECKING:
@@ -24,14 +24,20 @@ _INSIDE = f"site-packages/{NAME}/{NAME}-3.8.0"
 
 @cache
 def load_spacy() -> "Language":
-    """Load the user's copy, an installed one or the cached one, which is fetched on first use."""
     import spacy
 
-    source = supplied(NAME) or (NAME if find_spec(NAME) else _cached())
+    source = spacy_folder()
     try:
         return spacy.load(source, exclude=["ner"])
     except (OSError, ValueError) as error:
         raise ModelError(f"spaCy's model in {source} is damaged: {error}") from error
+
+
+def spacy_folder() -> Path:
+    """The user's copy, an installed one or the cached one, which is fetched on first use."""
+    package = find_spec(NAME)
+    installed = Path(package.origin).parent.glob(f"{NAME}-*") if package and package.origin else ()
+    return supplied(NAME) or next(iter(installed), None) or _cached()
 
 
 def _cached() -> Path:
@@ -49,8 +55,7 @@ def _cached() -> Path:
             raise ModelError(
                 f"spaCy's English model {NAME} (12 MB) is missing, and downloading it failed "
                 f"({type(error).__name__}). Check the connection and try again, or run "
-                f"`python -m spacy download {NAME}`. Or copy the model (the folder that holds "
-                f"config.cfg) to FOLDER/{NAME}, and set AMRITE_MODELS to FOLDER."
+                f"`python -m spacy download {NAME}`. {OFFLINE}"
             ) from error
     return folder
 

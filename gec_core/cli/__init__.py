@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from gec_core.cli import bench, check, evaluate, experiment, report, serve, train
+from gec_core.cli import bench, check, evaluate, experiment, fetch, report, serve, train
 from gec_core.errors import AmriteError
 
 
@@ -21,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=version("amrite"))
     serve.add_options(parser)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (check, report, train, evaluate, experiment, bench):
+    for module in (check, report, fetch, train, evaluate, experiment, bench):
         module.add_commands(commands.add_parser)
     given = list(sys.argv[1:] if arguments is None else arguments)
     args = parser.parse_args(given, argparse.Namespace(given=given))

@@ -1,12 +1,17 @@
+import errno
 import io
 import json
+import os
 import sys
+from pathlib import Path
 
 import openpyxl
 import pytest
 
-from gec_core.cli import main
+from gec_core.cli import main, serve
 from gec_core.cli.serve import is_loopback
+from gec_core.downloads import BASE_MODELS, find_base
+from gec_core.spacy_model import spacy_folder
 from tests.files import RICH_TEXT, rich_word_file, text_of
 
 
@@ -90,12 +95,28 @@ def test_report_will_not_write_among_the_essays(folder, capsys):
     assert len(list(folder.iterdir())) == 2
 
 
-def test_the_app_is_private_by_default(monkeypatch):
-    given = []
-    monkeypatch.setattr("streamlit.web.cli.main", lambda flags, **_: given.extend(flags))
-    with pytest.raises(SystemExit):
-        main([])
-    assert set(given) >= {
+@pytest.fixture
+def app_flags(monkeypatch):
+    def start(*arguments):
+        given = set()
+        monkeypatch.setattr("streamlit.web.cli.main", lambda flags, **_: given.update(flags))
+        with pytest.raises(SystemExit):
+            main(arguments)
+        return given
+
+    monkeypatch.setenv(serve.SHARED, "")
+    monkeypatch.setattr(serve, "keep_logs_private", lambda: None)
+    return start
+
+
+@pytest.mark.parametrize("arguments", [("--host", "0.0.0.0"), ("--shared",)])
+def test_a_shared_app_takes_small_files_and_hides_its_faults(app_flags, arguments):
+    assert app_flags(*arguments) >= {"--server.maxUploadSize=10", "--client.showErrorDetails=type"}
+    assert os.environ[serve.SHARED]
+
+
+def test_the_app_is_private_by_default(app_flags):
+    assert app_flags() >= {
         "--server.address=127.0.0.1",
         "--server.allowedHosts=localhost",
         "--browser.gatherUsageStats=false",
@@ -117,3 +138,31 @@ def test_check_names_a_graph_that_it_could_not_use_and_a_broken_file(scripted, t
     graphs.write_text("# ::snt It rains.\n(r / rain-01")
     assert main(["check", str(essay), "--graphs", str(graphs)]) == 1
     assert "a.amr: This is not valid PENMAN. Line 2, column 1" in capsys.readouterr().err
+
+
+def disk_full(*_):
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def test_a_full_disk_is_named_and_the_old_file_stays(folder, monkeypatch, capsys):
+    (folder / "out.txt").write_text("old")
+    monkeypatch.setattr(Path, "write_bytes", disk_full)
+    assert main(["check", "a.txt", "--out", "out.txt"]) == 1
+    assert "out.txt: No space left on device." in capsys.readouterr().err
+    assert (folder / "out.txt").read_text() == "old"
+
+
+def test_fetch_leaves_no_half_model_and_goes_on_when_run_again(bases, folder, monkeypatch, capsys):
+    monkeypatch.setenv("AMRITE_MODELS", str(bases.folder))
+    with monkeypatch.context() as patch:
+        patch.setattr("shutil.copyfile", disk_full)
+        assert main(["fetch", "stick"]) == 1
+    assert "No space left" in capsys.readouterr().err
+    assert list((folder / "stick").iterdir()) == []
+    assert main(["fetch", "stick", "--without-careful"]) == 0
+    assert not (folder / "stick/flan-t5-large").exists()
+    assert main(["fetch", "stick"]) == 0
+    monkeypatch.setenv("AMRITE_MODELS", "stick")
+    assert list(map(find_base, BASE_MODELS)) == [Path("stick", name) for name in BASE_MODELS]
+    assert (spacy_folder() / "config.cfg").resolve().is_relative_to(folder / "stick")
+    assert (spacy_folder() / "config.cfg").is_file()

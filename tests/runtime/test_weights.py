@@ -29,9 +29,7 @@ def offline(*args, **kwargs):
 def test_a_failed_download_says_what_is_missing_and_how_to_supply_it(monkeypatch):
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *args, **kwargs: None)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
-    with pytest.raises(
-        ModelError, match=r"flan-t5-base \(990 MB\).*model.safetensors.*AMRITE_MODELS"
-    ):
+    with pytest.raises(ModelError, match=r"flan-t5-base \(990 MB\).*amrite fetch.*AMRITE_MODELS"):
         downloads.base_folder("flan-t5-base")
     assert downloads.DOWNLOADED == {}
 
