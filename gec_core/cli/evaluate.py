@@ -35,6 +35,15 @@ def add_commands(add: AddCommand) -> None:
         metavar="FILE",
         help="score this, a line or graph for each input, instead of Amrite",
     )
+    parser.add_argument("--harper", action="store_true", help="score Harper instead of Amrite")
+    parser.add_argument(
+        "--against",
+        type=Path,
+        nargs=2,
+        default=[],
+        metavar=("FILE", "M2"),
+        help="for errant: also score this tokenised output for the sentences of M2",
+    )
     parser.add_argument(
         "--weights",
         type=Path,
@@ -53,6 +62,7 @@ def add_commands(add: AddCommand) -> None:
 def _evaluate(args: Namespace) -> int:
     from gec_core.evaluation.measures import Task, measure
 
-    scores = measure(args.measure, Task(args.gold, args.output, check_options(args), args.weights))
-    emit_record(scores, args.out)
+    options = check_options(args)
+    task = Task(args.gold, args.output, options, args.weights, args.harper, args.against)
+    emit_record(measure(args.measure, task), args.out)
     return 0

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,7 +13,8 @@ from gec_core.checker import check_many
 from gec_core.corpora import Pair, read_corpus, read_lines, read_pairs
 from gec_core.downloads import model_file
 from gec_core.errors import InputError
-from gec_core.evaluation.counts import summarise, total
+from gec_core.evaluation.counts import Counts, difference, summarise, total
+from gec_core.evaluation.harper import harper_results
 from gec_core.text.edits import Result
 from gec_core.text.language import CHINESE
 from gec_core.text.options import Options, weights_name
@@ -28,8 +29,12 @@ class Task:
     output: Path | None
     options: Options
     weights: Sequence[Path] = ()
+    harper: bool = False
+    against: Sequence[Path] = ()  # Another system's tokenised output, and the M2 file of its input.
 
     def check(self, texts: Sequence[str]) -> list[Result]:
+        if self.harper:
+            return harper_results(texts)
         return list(tqdm(check_many(texts, self.options), total=len(texts), delay=5, mininterval=5))
 
     def outputs(self, sources: Sequence[str]) -> list[str]:
@@ -56,6 +61,8 @@ class Task:
         """What was scored, so that a figure can be traced to its weights."""
         if self.output:
             return {"output": self.output.name}
+        if self.harper:
+            return {"harper-py": version("harper-py")}
         files = [f"{weights_name(model)}.safetensors" for model in models]
         files += [name for m in models if model_file(name := f"{m}.calibration.json").exists()]
         return fingerprints(files) | {"suggestions": self.options.suggestions}
@@ -89,7 +96,32 @@ def _errant(task: Task) -> Scores:
     }
     spelling = {"put_right": sum(mended), "of": len(mended)}
     parts = {"misspellings": spelling, "levels": levels, "types": by_type}
-    return signature | summarise(sentences) | parts
+    rival = {"against": _against(task, pairs, sentences)} if task.against else {}
+    return signature | summarise(sentences) | parts | rival
+
+
+def _against(task: Task, pairs: Sequence[Pair], ours: Sequence[Counts]) -> Scores:
+    """Both systems on the sentences that have the same tokens, raw and in the M2 file."""
+    from gec_core.evaluation.errant_score import errant_scores
+    from gec_core.evaluation.m2 import read_m2
+    from gec_core.spacy_model import load_spacy
+
+    def tokens(text: str) -> tuple[str, ...]:
+        return tuple(token.text for token in load_spacy().make_doc(text))
+
+    output, inputs = task.against
+    sources = [tokens(" ".join(sentence.tokens)) for sentence in read_m2(inputs)]
+    theirs = replace(task, output=output, gold=inputs).matching(read_lines(output), len(sources))
+    known = dict(zip(sources, theirs, strict=True))
+    rows = {i: known[own] for i, p in enumerate(pairs) if (own := tokens(p.source)) in known}
+    other = errant_scores([pairs[i] for i in task.filled(list(rows))], list(rows.values()))
+    same = [ours[index] for index in rows]
+    return {
+        "output": output.name,
+        "theirs": summarise(other.sentences),
+        "ours": summarise(same),
+        "gain": difference(same, other.sentences),
+    }
 
 
 def _m2(task: Task) -> Scores:
