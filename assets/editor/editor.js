@@ -261,9 +261,10 @@ class Editor {
       if (reply.size) this.record.history = withDraft(this.record.history, draft, reply, digest !== draft.checked);
       draft.checked = digest;
     });
-    const unit = reply.lang === "zh" ? "character" : "word";
+    const parts = Object.entries(reply.sizes).filter(([, size]) => size)
+      .map(([lang, size]) => `${counted(size, lang === "zh" ? "character" : "word")} of ${LANGUAGE_NAMES[lang]}`);
     const found = draft.open.length ? "Select an underline to see why." : "Amrite found nothing to change, though it can miss errors.";
-    this.say(reply.size ? `Checked ${counted(reply.size, unit)} of ${LANGUAGE_NAMES[reply.lang] ?? "text"}. ${found}` : "There is nothing here that Amrite can check.");
+    this.say(reply.size ? `Checked ${parts.join(" and ")}. ${found}` : "There is nothing here that Amrite can check.");
   }
 
   async showGraph() {

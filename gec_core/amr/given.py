@@ -11,6 +11,7 @@ from gec_core.errors import InputError
 from gec_core.text.words import split_words
 
 MOST_NODES = 300
+_MOST_EXTRA_EDGES = 100  # Beyond a tree's. A dense graph takes minutes to draw.
 
 
 def _key(sentence: str) -> str:
@@ -50,6 +51,8 @@ class GivenGraphs:
 def require_small(graph: Amr) -> None:
     if len(graph.nodes) > MOST_NODES:
         raise InputError(f"A graph has {len(graph.nodes):,} nodes, and the limit is {MOST_NODES}.")
+    if len(graph.edges) > len(graph.nodes) + _MOST_EXTRA_EDGES:
+        raise InputError(f"A graph may have at most {_MOST_EXTRA_EDGES} more edges than nodes.")
 
 
 def fit_to_sentences(pairs: Iterable[tuple[str, Amr]], lexicon: Lexicon) -> list[Amr]:

@@ -55,9 +55,8 @@ class Intake:
             )
         else:
             self._seen[key] = essay.source
-            self.essays.append(
-                essay._replace(pupil=tidy_name(essay.pupil), text=readable(essay.text))
-            )
+            pupil = tidy_name(essay.pupil.replace("\0", ""))  # Some exports pad with it.
+            self.essays.append(essay._replace(pupil=pupil, text=readable(essay.text)))
 
 
 def tidy_name(name: str) -> str:

@@ -53,11 +53,13 @@ def is_loopback(host: str | None) -> bool:
 
 
 def _serve(args: Namespace) -> int:
+    from streamlit import net_util
     from streamlit.runtime.pages_manager import PagesManager
     from streamlit.web.cli import main
 
     # Until app.py first runs, Streamlit would serve any file in pages/ without it.
     PagesManager.uses_pages_directory = False
+    net_util.get_external_ip = lambda: None  # It would ask a server on the internet.
 
     private = is_loopback(args.host) and not args.shared
     settings = _SETTINGS | {"server.address": args.host} | ({} if private else _FOR_A_ROOM)

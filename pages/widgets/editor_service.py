@@ -67,10 +67,12 @@ class EditorService:
         result = next(results)
         more = any(span.reason == NOT_YET for span in result.unchecked)
         self._job = job if more else None
+        sizes = {} if more else text_size(result)
         return {
             "more": more,
             "lang": result.lang,
-            "size": 0 if more else sum(text_size(result).values()),
+            "size": sum(sizes.values()),
+            "sizes": sizes,
             "edits": [
                 vars(e) | {"kind": kind_name(e.lang, e.type, options.explain_in)}
                 for e in result.edits

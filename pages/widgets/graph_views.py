@@ -25,9 +25,11 @@ from gec_core.runtime.t5_tokens import Tokens
 from gec_core.text.edits import Edit
 from gec_core.turns import LOCK
 from pages.widgets.marked import plain, show_marked
+from pages.widgets.sharing import is_private
 from pages.widgets.viewer import viewer
 
 _MASKS = {NODE_EDGE: "Nodes and edges", SUBGRAPH: "Subgraphs"}
+_MOST_COMPARED = {True: 120, False: 50}  # Nodes, for one user and for a room.
 
 
 @dataclass
@@ -120,6 +122,10 @@ def _comparison_view(lesson: _Lesson) -> None:
         max_chars=500,
     )
     graphs = lesson.graph, gec_core.parse(corrected)
+    most = _MOST_COMPARED[is_private()]
+    if any(len(graph.nodes) > most for graph in graphs):
+        st.info(f"Smatch is too slow for graphs of over {most} nodes. Try a shorter sentence.")
+        return
     found = compare(*graphs)
     if found.same:
         verdict = "The sentence is unchanged" if corrected == sentence else "The words changed"

@@ -103,3 +103,9 @@ def test_our_own_alignments_survive_saving_and_editing():
     assert [node.word for node in read_graphs(str(graph))[0].nodes] == [1, 2, 0]
     changed = edited(graph, graph.penman().replace(":ARG1", ":mod (b / big) :ARG2"), LEXICON)
     assert [node.word for node in changed.nodes] == [1, 2, None, 0]
+
+
+def test_a_dense_graph_is_refused():
+    edges = " ".join(f":op{number} a" for number in range(200))
+    with pytest.raises(InputError, match="more edges than nodes"):
+        load_graphs(f"# ::snt And.\n(a / and {edges})")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from streamlit import net_util
 
 from gec_core.cli import main, serve
 from gec_core.cli.serve import is_loopback
@@ -105,6 +106,7 @@ def app_flags(monkeypatch):
         return given
 
     monkeypatch.setenv(serve.SHARED, "")
+    monkeypatch.setattr(net_util, "get_external_ip", lambda: pytest.fail("It used the network."))
     monkeypatch.setattr(serve, "keep_logs_private", lambda: None)
     return start
 
@@ -113,6 +115,7 @@ def app_flags(monkeypatch):
 def test_a_shared_app_takes_small_files_and_hides_its_faults(app_flags, arguments):
     assert app_flags(*arguments) >= {"--server.maxUploadSize=10", "--client.showErrorDetails=type"}
     assert os.environ[serve.SHARED]
+    assert net_util.get_external_ip() is None
 
 
 def test_the_app_is_private_by_default(app_flags):
