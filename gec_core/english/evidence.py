@@ -30,8 +30,12 @@ def evidence_for(
         "sentence length": math.log(len(old.doc) / 20),
         "at the end": old.end == len(old.doc),
     }
-    for lookup in rewrite.lookups_in(difference.old_chars):
-        evidence |= {f"both, {name}": x for name, x in lookup.evidence.items()}
+    if lookups := rewrite.lookups_in(difference.old_chars):
+        # The model is unsure of a rare word's pieces even when it is right, so its odds say less.
+        own = {
+            f"dictionary, {n}": evidence[n] for n in ("first", "whole", "second") if n in evidence
+        }
+        return lookup_evidence(rewrite, lookups[0]) | own
     if article or difference.category in _FIRM:
         return evidence
     kind = "mark" if difference.category == "PUNCT" else "wording"

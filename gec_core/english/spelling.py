@@ -29,7 +29,7 @@ _WORD = regex.compile(r"(?<=^|[ ,(])[A-Za-z][a-z]{2,23}(?=[ ,;:!?)]|\.(?!\p{Ll})
 _WORDS = regex.compile(r"[\p{L}'-]+")
 _FOLLOWING = 3  # Tokens after a candidate that must fit it too.
 # In log probability, from a regression on the misspellings of W&I dev and FCE dev.
-_CHANGED, _STRAY, _OWN = -1.9, -0.75, 3.3
+_CHANGED, _STRAY, _OWN = -1.45, -0.7, 2.25
 _BATCH = 8  # misspellings
 _MOST = 0.3  # Of a sentence's words, or four. More is not English that a dictionary can mend.
 
@@ -56,7 +56,7 @@ def _slips(model: AmrGec, row: int, rewrite: Rewrite) -> Iterator[_Slip]:
         alike = own and (own[:2] == word[:2] or distance(word, own) <= len(word) / 2)
         if own and alike and word.islower() and own not in near:
             near.append(own)
-        if near:
+        if near and (own or len(word) > 3):  # A short one may well be an abbreviation.
             yield _Slip(row, match.span(), word, near, own if own in near else None)
 
 
@@ -96,7 +96,7 @@ def mend_spelling(model: AmrGec, memory: Memory, rewrites: Sequence[Rewrite]) ->
     disputed = []
     for slip in slips:
         if slip.own and slip.own == slip.candidates[0]:
-            lookups[slip.row].append(Lookup(*slip.span, slip.own, {"dictionary agrees": 1.0}))
+            lookups[slip.row].append(_lookup(slip, slip.own, {"dictionary agrees": 1.0}))
         else:
             disputed.append(slip)
     for first in range(0, len(disputed), _BATCH):
@@ -138,14 +138,20 @@ def _choose(slip: _Slip, fits: Sequence[float]) -> Lookup:
     best = scores.index(max(scores))
     chosen = slip.candidates[best]
     evidence = {
-        "dictionary": 1.0,
         "dictionary: share": 1 / sum(math.exp(score - scores[best]) for score in scores),
         "dictionary: margin": min(max(others[best] - kept, -8), 12) / 4,
         "dictionary: fit": max(others[best], -24) / 8 + 1,
-        "dictionary: distance": distance(word, chosen.lower()) - 1,
-        "dictionary: letters": math.log(len(word) / 7),
-        "dictionary: capital": word != slip.word,
         "dictionary: the model's own": chosen == slip.own,
+    }
+    return _lookup(slip, chosen, evidence)
+
+
+def _lookup(slip: _Slip, chosen: str, evidence: dict[str, float]) -> Lookup:
+    traits = {
+        "dictionary": 1.0,
+        "dictionary: distance": min(distance(slip.word.lower(), chosen.lower()), 4) - 1,
+        "dictionary: letters": math.log(len(slip.word) / 7),
+        "dictionary: capital": not slip.word.islower(),
         "dictionary: split": " " in chosen,
     }
-    return Lookup(*slip.span, chosen, evidence)
+    return Lookup(*slip.span, chosen, evidence | traits)

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import fmean
 
 import regex
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import OSA, Indel
 
 from gec_core.text.dialect import is_word
 from gec_core.text.edits import Edit, without_groups
 from gec_core.text.protected import EMOJI, protected_spans
 
-_LENIENCE = 0.25
+# The share of the usual confidence that a word needs if it does not exist, and if it nearly does.
+_NON_WORD, _NEAR_WORD = 0.5, 0.3
 _QUOTES = regex.compile(
     r"""["“”„«»「」『』]|(?<!\p{L})['‘’`´]|(?<![\p{L}])['‘’](?!\p{L})|(?<![sS])['‘’](?!\p{L})"""
 )
@@ -80,20 +82,27 @@ def at_cut(edit: Edit, piece: str, *, first: bool, last: bool) -> bool:
 
 
 def sure_enough(sentence: str, edits: Sequence[Edit], threshold: float) -> list[Edit]:
-    """Give each edit its group's mean confidence, and keep those that reach `threshold`.
-
-    A word that does not exist is wrong whatever is put in its place, so it needs less.
-    """
-    words = ((edit.group, sentence[edit.start : edit.end]) for edit in edits)
-    lenient = {
-        group for group, old in words if old.isalpha() and old.islower() and not is_word(old)
-    }
-    groups: dict[int, list[float]] = {}
+    """Give each edit its group's mean confidence, and keep those that reach `threshold`."""
+    groups: dict[int, list[Edit]] = {}
     for edit in edits:
-        groups.setdefault(edit.group, []).append(edit.confidence)
-    means = {group: round(sum(values) / len(values), 3) for group, values in groups.items()}
+        groups.setdefault(edit.group, []).append(edit)
+    means = {group: round(fmean(e.confidence for e in own), 3) for group, own in groups.items()}
+    shares = {group: min(_share(sentence, e) for e in own) for group, own in groups.items()}
     return [
-        replace(e, confidence=means[e.group])
-        for e in edits
-        if means[e.group] >= threshold - _LENIENCE * (e.group in lenient)
+        replace(edit, confidence=means[edit.group])
+        for edit in edits
+        if means[edit.group] >= threshold * shares[edit.group]
     ]
+
+
+def _share(sentence: str, edit: Edit) -> float:
+    """A word that does not exist is wrong whatever is put in its place, so it needs less.
+
+    One that keeps a capital may be a name.
+    """
+    old, new = sentence[edit.start : edit.end], edit.replacement
+    common = old.islower() or (old.istitle() and new.islower())
+    if not (common and old.isalpha()) or is_word(old):
+        return 1.0
+    near = new.isalpha() and OSA.distance(old.lower(), new) <= min(2, len(old) - 3)
+    return _NEAR_WORD if near else _NON_WORD

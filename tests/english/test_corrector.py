@@ -232,3 +232,17 @@ def test_differences_rebuild_the_output_and_any_subset_keeps_words_apart(source,
 )
 def test_no_edit_turns_a_sentence_into_its_opposite(check, text, output, kept):
     assert check(text, output).corrected == (output if kept else text)
+
+
+PHRASES = st.lists(
+    st.sampled_from(["the", "extremly", "conveniant", "convenient", "dont", "alot", "it,", "a"]),
+    min_size=1,
+    max_size=6,
+).map(" ".join)
+
+
+@given(PHRASES, PHRASES)
+def test_the_dictionarys_edits_never_overlap_the_models(check, text, output):
+    edits = check(f"It is {text}.", f"It is {output}.").edits
+    edges = [edge for edit in edits for edge in (edit.start, edit.end)]
+    assert edges == sorted(edges)

@@ -60,6 +60,13 @@ def test_a_dropped_edit_takes_its_group_along():
 def test_a_word_that_does_not_exist_needs_less_confidence():
     edits = [Edit(0, 4, "went", confidence=0.4, group=0), Edit(5, 7, "to", confidence=0.4, group=1)]
     assert sure_enough("goed at", edits, threshold=0.5) == edits[:1]
+    doubtful = {"wieght": "weight", "rss": "ass", "Wieght": "Weight", "podia": "pod ia"}
+    kept = [
+        old
+        for old, new in doubtful.items()
+        if sure_enough(old, [Edit(0, len(old), new, confidence=0.2)], threshold=0.5)
+    ]
+    assert kept == ["wieght"]
 
 
 def test_an_answer_is_told_from_a_correction():
