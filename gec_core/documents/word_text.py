@@ -25,6 +25,11 @@ _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallba
 _HIDING = (qn("w:del"), qn("w:rPr"), qn("w:moveFrom"), qn("w:rt"), _FALLBACK)
 _CHARACTERS = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 _NOT_XML = regex.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# Word never puts these in a run, save through a text box or a reading aid. Edits would lose text.
+_MISPLACED = (
+    "//w:t/* | //*[self::w:r or self::w:p]"
+    "[ancestor::*[self::w:r or self::w:ruby or local-name() = 'txbxContent'][1][self::w:r]]"
+)
 _LARGEST_UNPACKED = 200 * MEGABYTE
 
 
@@ -78,6 +83,9 @@ class WordText:
             breaks = "\n" * int(document.element.xpath("count(//w:p)"))  # Before any slow work.
             texts = (text.text or "" for text in document.element.iter(qn("w:t")))
             require_text(breaks[1:] + "".join(texts))
+            untyped = any(not part.content_type for part in document.part.package.iter_parts())
+            if untyped or document.element.xpath(_MISPLACED):
+                raise ValueError("It could be read, but not marked and saved.")
             return cls(document)
         except InputError:
             raise

@@ -13,7 +13,7 @@ from gec_core.runtime.linear import Linear, OutputLayer
 from gec_core.runtime.packing import Layout, pack_ids
 from gec_core.runtime.weights import Base
 
-START, END, UNKNOWN = 0, 1, 2
+START, END = 0, 1
 
 
 class _Norm(nn.Module):

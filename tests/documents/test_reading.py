@@ -165,3 +165,17 @@ def test_a_pdf_past_a_limit_is_refused_with_it(monkeypatch, limit, cause):
     monkeypatch.setattr(essay, limit, 0)
     with pytest.raises(InputError, match=cause):
         read_essay("a.pdf", pdf("Long enough"))
+
+
+@pytest.mark.parametrize(
+    "run", [b"<w:r><w:t>a</w:t><w:r><w:t>b</w:t></w:r></w:r>", b"<w:r><w:t>a<w:tab/>b</w:t></w:r>"]
+)
+def test_a_word_file_whose_text_would_be_lost_is_refused(run):
+    with pytest.raises(InputError, match="damaged"):
+        read_essay("a.docx", word_file_with(b"<w:p>%s</w:p>" % run))
+
+
+def test_a_text_box_is_read_after_its_paragraph():
+    box = b"<w:pict><w:txbxContent><w:p><w:r><w:t>Box</w:t></w:r></w:p></w:txbxContent></w:pict>"
+    content = word_file_with(b"<w:p><w:r><w:t>Body</w:t>%s</w:r></w:p>" % box)
+    assert read_essay("a.docx", content).startswith("Body\nBox\n")
