@@ -24,6 +24,9 @@ from gec_core.text.words import split_words
 
 EMPTY = Node("amr-empty")
 _OR = "\n"  # Separates the alternative templates in the label of a sketch's node.
+_ABSENT = 0.6  # A slot holds a node unless it is this likely to be empty.
+_EXTRA = 0.5  # How sure an edge outside the tree must be.
+_ROLES_SAY = 1.0  # The weight of an edge's role in choosing the tree.
 
 
 class Parser(nn.Module):
@@ -84,7 +87,7 @@ class Parser(nn.Module):
             pairs = self.network.relate(slots[word, slot], choices[:, 0], places, nodes)
         role_scores = pairs.role.softmax(dim=-1)
         sureness, roles = role_scores[..., 1:].max(dim=-1)
-        parents = pairs.parent.log_softmax(dim=1) + 0.5 * (sureness + 1e-9).log()
+        parents = pairs.parent.log_softmax(dim=1) + _ROLES_SAY * (sureness + 1e-9).log()
         arrays = [t.cpu().numpy() for t in (pairs.top, parents, sureness, roles + 1)]
 
         found = (
@@ -113,7 +116,7 @@ class Parser(nn.Module):
     def _present(self, scores: Tensor, words: Layout) -> Tensor:
         """Which slots hold a node: the likely ones, and each sentence's likeliest first slot."""
         absent = scores[..., 0].exp()
-        present = absent < 0.5
+        present = absent < _ABSENT
         likeliest = words.pad(2 - absent[:, 0]).argmax(dim=1)
         present[words.columns == likeliest[words.rows], 0] = True
         return present
@@ -138,7 +141,7 @@ class Parser(nn.Module):
         edges = [Edge(source, self.roles[roles[source, target]], target) for source, target in tree]
         joined = {frozenset(pair) for pair in tree}
         filled = {edge.plain()[:2] for edge in edges}
-        extra = np.argwhere((sure > 0.4) & ~constant & ~constant[:, None]).tolist()
+        extra = np.argwhere((sure > _EXTRA) & ~constant & ~constant[:, None]).tolist()
         for source, target in sorted(extra, key=lambda pair: -sure[pair[0], pair[1]]):
             edge = Edge(source, self.roles[roles[source, target]], target)
             pair = frozenset((source, target))

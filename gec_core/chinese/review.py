@@ -137,6 +137,10 @@ def _opinion(judge: Judge, case: _Case, filled: dict[Gap, Tensor]) -> dict[str, 
         "log likely": likely,
         f"{kind}: old fits": old_fits / 4,
         f"{kind}: new fits": new_fits / 4,
+        f"{kind}: old chance": math.exp(old_fits),
+        f"{kind}: new chance": math.exp(new_fits),
+        # Annotators are far readier to add or remove some characters than others.
+        **({f"{kind}: {old + new}": 0.7} if len(old + new) == 1 else {}),
         f"{kind}: neighbours gain": (after - before) / 4,
         "neighbours fit": after / 4,
     }

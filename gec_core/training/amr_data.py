@@ -42,6 +42,7 @@ class AlignedGraph:
     forms: list[Form]
     slots: dict[int, int]  # Each node's place among the nodes of its word, if it has room.
     share: float
+    gold: bool
 
 
 def derivations(folder: Path) -> dict[str, list[str]]:
@@ -66,17 +67,17 @@ def _frames(folder: Path) -> list[dict[str, Any]]:
 
 def aligned_graphs(folder: Path) -> list[AlignedGraph]:
     graphs = []
-    for name, share in SHARES.items():
+    for name in SHARES:
         for graph in read_graphs(read_corpus(folder / f"{name}.amr.xz")):
             if 0 < len(graph.words) <= _LONGEST:
-                graphs.append((graph, share))
+                graphs.append((graph, name))
                 if "little-prince" in name:  # It comes tokenised, and users' text does not.
                     raw = re.sub(r" (?=[.,;:!?]|n't\b|'\w)", "", graph.sentence)
-                    graphs.append((replace(graph, sentence=raw, words=split_words(raw)), share))
+                    graphs.append((replace(graph, sentence=raw, words=split_words(raw)), name))
     derived = derivations(folder)
     examples = []
     all_forms = word_forms([graph.words for graph, _ in graphs])
-    for (graph, share), forms in zip(graphs, all_forms, strict=True):
+    for (graph, name), forms in zip(graphs, all_forms, strict=True):
         aligned, order = align(graph, forms, derived)
         used: Counter[int | None] = Counter()
         slots = {}
@@ -85,7 +86,7 @@ def aligned_graphs(folder: Path) -> list[AlignedGraph]:
             if used[word] < SLOTS:
                 slots[node] = used[word]
                 used[word] += 1
-        examples.append(AlignedGraph(aligned, forms, slots, share))
+        examples.append(AlignedGraph(aligned, forms, slots, SHARES[name], name.startswith("gold")))
     return examples
 
 

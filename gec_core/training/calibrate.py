@@ -22,7 +22,7 @@ _DEV = {ENGLISH: "en/wi.dev.jsonl.xz", CHINESE: "zh/cged2020.dev.jsonl.xz"}
 # A wrong suggestion teaches an error, so F0.5 is traded for precision and few false alarms.
 _LEAST_PRECISION = {"quick": 0.67, "careful": 0.715}
 _LEAST_CHINESE_PRECISION = 0.5
-_MOST_ALARMS = {ENGLISH: 0.04, CHINESE: 0.085}
+_MOST_ALARMS = {ENGLISH: 0.04, CHINESE: 0.088}
 _PENALTY = 2.0
 _FOLDS = 5
 

@@ -32,6 +32,7 @@ class ParserRecipe(Recipe[AlignedGraph]):
     model: Parser
     rate = 2e-3
     weight_decay = 0.05
+    silver = 1.0  # Scales the shares of the graphs that a parser made.
 
     def __init__(self, run: Run, backend: Backend) -> None:
         super().__init__(run, backend)
@@ -53,7 +54,8 @@ class ParserRecipe(Recipe[AlignedGraph]):
         self._features: dict[AlignedGraph, Tensor] = {}
 
     def epoch(self, rng: random.Random) -> list[list[AlignedGraph]]:
-        chosen = [e for e in self.examples for _ in range(int(e.share + rng.random()))]
+        shares = ((e, e.share if e.gold else e.share * self.silver) for e in self.examples)
+        chosen = [e for e, share in shares for _ in range(int(share + rng.random()))]
         return shuffled_batches(chosen, lambda example: len(example.forms), 512, rng)
 
     def forward(self, batch: list[AlignedGraph]) -> Tensor:
@@ -118,3 +120,10 @@ class ParserRecipe(Recipe[AlignedGraph]):
         states, layout = self.lower([self.tokenizer.prefix + t.ids for t in tokens])
         graphs = self.model.name(self.model.sketch(tokens, states, layout))
         return {"smatch": 100 * total(smatch_counts(graphs, self.dev)).f(1)}
+
+
+class GoldRecipe(ParserRecipe):
+    """`parser-gold`: a last, gentle run on mostly gold graphs. Start it from `parser`."""
+
+    rate = 6e-4
+    silver = 0.25

@@ -12,13 +12,14 @@ from gec_core.training.branches import BRANCHES
 from gec_core.training.chinese_recipe import ChineseRecipe, SettlingRecipe
 from gec_core.training.english_recipe import CarefulRecipe, GraphRecipe, PlainRecipe
 from gec_core.training.loop import Recipe, Run, train
-from gec_core.training.parser_recipe import ParserRecipe
+from gec_core.training.parser_recipe import GoldRecipe, ParserRecipe
 
 _CHINESE = (  # noqa: SIM905
     "bert-gru bert-lstm bert-trans bert-all bert-gru-free gru-gru lstm-lstm trans-trans"
 ).split()
 RECIPES: dict[str, type[Recipe[Any]]] = {
     "parser": ParserRecipe,
+    "parser-gold": GoldRecipe,
     "quick-plain": PlainRecipe,
     "quick": GraphRecipe,
     "careful": CarefulRecipe,
