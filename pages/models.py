@@ -11,6 +11,7 @@ views = {
     "Does the graph help?": model_experiments.graph,
     "Search and ensembles": model_experiments.search,
     "Chinese": model_scores.chinese,
+    "Test sets": model_scores.test_sets,
     "Confidence": model_scores.confidence,
     "Cards": model_scores.cards,
 }

@@ -101,3 +101,8 @@ def test_a_fault_is_answered_and_logged_without_the_writers_text(scripted, caplo
     assert "in propose" in caplog.text
     assert "KeyError" in caplog.text
     assert REQUEST["text"] not in caplog.text
+
+
+def test_a_text_in_another_language_is_answered_as_not_checked(scripted):
+    request = REQUEST | {"id": 1, "text": "Nous avons mangé une très bonne soupe."}
+    assert "French" in editor_service.EditorService().answer(request)["unchecked"][0]["reason"]

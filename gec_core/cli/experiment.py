@@ -10,17 +10,18 @@ _EXPERIMENTS = """experiments:
   reliance   gives the shipped model better graphs, worse ones, and none
   stability  how often a correction leaves the graph as it was
   search     beam search, a reranking ensemble, and agreement (Table 1)
-  tuning     what int8 and skipping clear text cost in F0.5"""
+  tuning     what int8 and skipping clear text cost in F0.5
+  tuning-zh  the same for Chinese, with int8 and the changes that BERT does not judge"""
 
 
 def add_commands(add: AddCommand) -> None:
     parser = add(
         "experiment",
-        help="repeat an experiment on the English model",
+        help="repeat an experiment",
         description="Repeat an experiment on W&I dev. The tables are the AMR-GEC paper's.",
     )
     add_choice(parser, "name", _EXPERIMENTS)
-    parser.add_argument("--data", type=Path, metavar="DIR", required=True, help="holds en/")
+    parser.add_argument("--data", type=Path, metavar="DIR", required=True, help="holds en/ and zh/")
     parser.add_argument(
         "--runs", type=Path, metavar="DIR", default=Path("runs"), help="keeps what is trained"
     )
@@ -45,6 +46,7 @@ def _experiment(args: Namespace) -> int:
         "stability": (stability.measure_stability, ["parser"]),
         "search": (search.compare_searches, ["parser", "quick", "careful"]),
         "tuning": (tuning.measure_tuning, ["parser", "quick"]),
+        "tuning-zh": (tuning.measure_chinese_tuning, ["bert-gru"]),
     }[args.name]
     setting = Setting(args.data, args.runs, args.every, args.steps)
     about = {"experiment": args.name, "every": args.every, "sentences": len(setting.pairs)}

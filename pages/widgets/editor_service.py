@@ -53,8 +53,8 @@ class EditorService:
             if len(self._memo) > _MOST_REMEMBERED:
                 self._memo.clear()
             plan = plan_check(request["text"], options)
-            model = request["models"].get(plan.lang)
-            options = replace(options, model=model if model in self._models[plan.lang] else AUTO)
+            model, offered = request["models"].get(plan.lang), self._models.get(plan.lang, ())
+            options = replace(options, model=model if model in offered else AUTO)
             self._job = (
                 asked,
                 {options.model_for(piece.lang) for piece in plan.pieces},

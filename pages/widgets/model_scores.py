@@ -22,9 +22,14 @@ def _scored(name: str, scores: Mapping[str, Any]) -> dict[str, Any]:
 def english() -> None:
     ours = {name: record(f"{name}.wi-dev") for name in MODELS[ENGLISH]}
     st.subheader("Learners' sentences (W&I dev)", anchor=False)
-    bars([_scored(name, scores) for name, scores in ours.items()], "ERRANT F0.5")
+    rivals = {
+        "GECToR-2024": ours["careful"]["against"]["theirs"],
+        "Harper": record("harper.wi-dev"),
+    }
+    bars([_scored(name, scores) for name, scores in (ours | rivals).items()], "ERRANT F0.5")
     st.caption(
-        "The whole checker, on raw text. Thresholds were fitted on this set. The paper's 68.4 is "
+        "The whole checker, on raw text. Thresholds were fitted on this set. GECToR-2024's "
+        "published output covers 94% of it. The paper's 68.4 is "
         "on BEA-2019's test set, which has no public answers, so the two cannot be compared."
     )
     for column, (name, scores) in zip(st.columns(len(ours)), ours.items(), strict=True):
@@ -39,6 +44,29 @@ def english() -> None:
             levels = [_scored(f"CEFR {level}", own) for level, own in scores["levels"].items()]
             types = [_scored(kind, own) for kind, own in list(scores["types"].items())[:14]]
             bars(levels + types, "F0.5, by level and for the commonest types", domain=(0, 90))
+
+
+def test_sets() -> None:
+    st.subheader("English (CoNLL-2014)", anchor=False)
+    systems = {name: record(f"{name}.conll14") for name in MODELS[ENGLISH]} | {
+        "Harper": record("harper.conll14"),
+        "The AMR-GEC paper": record("paper.amr-gec")["conll14"],
+        "GECToR-2024": record("scorer-check.gector-2024"),
+        "T5-11B": record("scorer-check.t5-11b"),
+    }
+    bars([_scored(name, scores) for name, scores in systems.items()], "M2 F0.5")
+    st.caption(
+        "Nothing was tuned on these sets. The paper's figure is its own; we scored the rest."
+    )
+    chinese, parser = record("bert-gru.nlpcc18"), record("parser.little-prince-test")
+    st.subheader("Chinese (NLPCC 2018)", anchor=False)
+    st.markdown(
+        f"`bert-gru` has a character F0.5 of **{chinese['f0.5']:.1f}**, at a precision of "
+        f"{chinese['precision']:.0f}%. Its BLEU is {chinese['bleu']:.1f}, and changing nothing "
+        f"gives {chinese['bleu_unchanged']:.1f}."
+    )
+    st.subheader("AMR (The Little Prince)", anchor=False)
+    st.markdown(f"The parser's Smatch is **{parser['f1']:.1f}**.")
 
 
 def chinese() -> None:

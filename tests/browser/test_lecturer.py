@@ -131,6 +131,7 @@ def test_the_models_page_draws_every_view(page):
         "Does the graph help?": "DeepGCN",
         "Search and ensembles": "two of three agree",
         "Chinese": "The input, unchanged",
+        "Test sets": "T5-11B",
         "Confidence": "Perfect calibration",
         "Cards": "Non-commercial use only",
         "English": "CEFR A",

@@ -112,3 +112,23 @@ def test_the_aligner_is_scored_node_by_node(tmp_path):
     path = tmp_path / "gold.jsonl"
     path.write_text(json.dumps({"tokens": graphs[0].sentence.split(), "alignments": alignments}))
     assert alignment_counts(path, graphs, Lexicon({}, frozenset())) == [Counts(2, 3, 4)]
+
+
+def test_a_tokenised_output_is_scored_beside_ours_on_the_sentences_that_match(
+    scripted, tmp_path, capsys
+):
+    rows = [("She have two cat.", "She has two cats."), ("He have one.", "He has one.")]
+    files = {
+        "gold.jsonl": "\n".join(json.dumps({"source": s, "targets": [t]}) for s, t in rows),
+        "theirs.txt": "She has two cats .\nOther text .",
+        "inputs.m2": "S She have two cat .\n\nS Other text .\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    gold, *rival = (str(tmp_path / name) for name in files)
+    assert main(["evaluate", "errant", gold, "--against", *rival]) == 0
+    against = json.loads(capsys.readouterr().out)["against"]
+    assert [(against[s]["right"], against[s]["wanted"]) for s in ("ours", "theirs")] == [
+        (1, 2),
+        (2, 2),
+    ]
