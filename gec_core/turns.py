@@ -8,7 +8,9 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -56,7 +58,7 @@ def in_turn(work: Work[Answer], requests: Sequence[Request]) -> list[Answer]:
             if LOCK.acquire(timeout=_GLANCE):
                 try:
                     if job.waiting and not job.error:
-                        _run(_next_round())
+                        _take_turn()
                 finally:
                     LOCK.release()
     finally:
@@ -66,6 +68,26 @@ def in_turn(work: Work[Answer], requests: Sequence[Request]) -> list[Answer]:
         raise job.error
     answers = dict(zip(order, job.answers, strict=True))
     return [answers[index] for index in range(len(requests))]
+
+
+def in_passing_thread(work: Callable[[], Answer]) -> Future[Answer]:
+    """Start work in a thread that ends with it.
+
+    Each thread that has used torch keeps helper threads. Once these outnumber the cores, OpenMP
+    has them sleep between operations, and the models take nearly twice as long.
+    """
+    thread = ThreadPoolExecutor(1)
+    try:
+        return thread.submit(work)
+    finally:
+        thread.shutdown(wait=False)
+
+
+def _take_turn() -> None:
+    if len(_QUEUE) == 1:
+        _run(_next_round())
+    else:  # This thread may go on to wait while another runs a round.
+        in_passing_thread(partial(_run, _next_round())).result()
 
 
 def _size(requests: Sequence[Request]) -> int:

@@ -1,31 +1,33 @@
 """Load models behind the page, so that it can say what it is waiting for."""
 
 from collections.abc import Iterable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 
 import streamlit as st
 
 from gec_core import downloads, engine
 from gec_core.text.language import ENGLISH
 from gec_core.text.options import MODELS
+from gec_core.turns import in_passing_thread
 
 _LARGE = downloads.BASE_MODELS["flan-t5-large"].megabytes
 ENGLISH_MODELS = {"quick": "Quick", "careful": f"Careful ({_LARGE / 1000:.1f} GB download)"}
 _PATIENCE = 0.5  # seconds
-_LOADER = ThreadPoolExecutor(1)
 _LOADS: dict[str, Future[engine.Engine]] = {}
 
 
 def _start(model: str) -> Future[engine.Engine]:
     if model not in _LOADS:
-        _LOADS[model] = _LOADER.submit(engine.engine, model)
+        _LOADS[model] = in_passing_thread(lambda: engine.engine(model))
     return _LOADS[model]
 
 
 def preload() -> None:
     """Start on English while the learner types, unless that would mean a download."""
     if not _LOADS:
-        _LOADER.submit(lambda: downloads.find_base("flan-t5-base") and _start(MODELS[ENGLISH][0]))
+        in_passing_thread(
+            lambda: downloads.find_base("flan-t5-base") and _start(MODELS[ENGLISH][0])
+        )
 
 
 def waiting_for(models: Iterable[str]) -> str | None:
