@@ -59,7 +59,8 @@ def _serve(args: Namespace) -> int:
 
     # Until app.py first runs, Streamlit would serve any file in pages/ without it.
     PagesManager.uses_pages_directory = False
-    net_util.get_external_ip = lambda: None  # It would ask a server on the internet.
+    # It would ask a server on the internet.
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
     private = is_loopback(args.host) and not args.shared
     settings = _SETTINGS | {"server.address": args.host} | ({} if private else _FOR_A_ROOM)

@@ -58,7 +58,7 @@ def test_a_corrections_graph_moves_onto_the_sources_words():
 
 
 def test_tuning_is_scored_against_full_precision(experiment, monkeypatch):
-    monkeypatch.setattr(engine, "_engine", engine._engine.__wrapped__)
+    monkeypatch.setattr(engine, "_ENGINES", {})
     rows = experiment("tuning")["rows"]
     assert [(row["name"], row["wanted"]) for row in rows] == [
         ("full precision", 4),
