@@ -44,9 +44,8 @@ def evidence_for(
 
 def lookup_evidence(rewrite: Rewrite, lookup: Lookup) -> dict[str, float]:
     doubt = max(rewrite.doubts[token] for token in overlapping(rewrite.source, lookup[:2]))
-    fluency = {
-        f"dictionary: {name}": _fluency(rewrite)[name] for name in ("rarity", "doubt overall")
-    }
+    signs = _fluency(rewrite)
+    fluency = {f"dictionary: {name}": signs[name] for name in ("rarity", "doubt overall")}
     return {"constant": 1.0, "dictionary: doubt": doubt, **lookup.evidence} | fluency
 
 
