@@ -46,7 +46,8 @@ def word_features(
 class PairScores(NamedTuple):
     top: Tensor  # [sentences, nodes]
     parent: Tensor  # [sentences, source, target]; a softmax over sources picks a parent.
-    role: Tensor  # [sentences, source, target, roles]; role 0 is "no edge".
+    real: Tensor  # The same shape: which pairs are not padding.
+    role: Tensor  # [real pairs, roles]; role 0 is "no edge".
 
 
 class ParserNetwork(nn.Module):
@@ -82,17 +83,23 @@ class ParserNetwork(nn.Module):
         x = self.mix(x, src_key_padding_mask=~nodes.real)
         node, pair = x.shape[-1], self.distance.embedding_dim
         source, target, query, key = self.ends(x).split([pair, pair, node, node], dim=-1)
-        places = nodes.pad(words)
-        apart = (places[:, None] - places[:, :, None]).clamp(-_REACH, _REACH) + _REACH
-        hidden = source[:, :, None] + target[:, None] + self.distance(apart).to(source.dtype)
+        places = nodes.pad(words).flatten()
+        real = nodes.real[:, :, None] & nodes.real[:, None]
+        rows, first, second = real.nonzero(as_tuple=True)
+        first, second = rows * nodes.width + first, rows * nodes.width + second
+        apart = (places[second] - places[first]).clamp(-_REACH, _REACH) + _REACH
+        hidden = source.flatten(0, 1).index_select(0, first)
+        hidden += target.flatten(0, 1).index_select(0, second)
+        hidden += self.distance.weight.to(source.dtype).index_select(0, apart)
         scores = self.pair(hidden.relu_()).float()
         affinity = (query @ key.transpose(1, 2)).float() / node**0.5
-        parent = scores[..., 0] + affinity
-        role = scores[..., 1:]
-        role[..., 0] -= affinity
+        parent = affinity.index_put((real,), scores[:, 0], accumulate=True)
+        role = scores[:, 1:]
+        role[:, 0] -= affinity[real]
         itself = torch.eye(nodes.width, dtype=torch.bool, device=x.device)
         return PairScores(
             self.top(x)[..., 0].float().masked_fill(~nodes.real, -1e9),
             parent.masked_fill(~nodes.real[:, :, None] | itself, -1e9),
+            real,
             role,
         )

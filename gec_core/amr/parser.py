@@ -85,8 +85,10 @@ class Parser(nn.Module):
         with precision():
             places = words.columns[word]
             pairs = self.network.relate(slots[word, slot], choices[:, 0], places, nodes)
-        role_scores = pairs.role.softmax(dim=-1)
-        sureness, roles = role_scores[..., 1:].max(dim=-1)
+        best = pairs.role.softmax(dim=1)[:, 1:].max(dim=1)
+        sureness, roles = (
+            t.new_zeros(pairs.real.shape).masked_scatter_(pairs.real, t) for t in best
+        )
         parents = pairs.parent.log_softmax(dim=1) + _ROLES_SAY * (sureness + 1e-9).log()
         arrays = [t.cpu().numpy() for t in (pairs.top, parents, sureness, roles + 1)]
 

@@ -7,8 +7,10 @@ from typing import Any
 
 import errant
 import regex
+import torch
 from rapidfuzz.distance import Levenshtein
 from spacy.tokens import Doc, Span
+from thinc.api import NumpyOps
 
 from gec_core.spacy_model import load_spacy
 from gec_core.text.dialect import is_word
@@ -45,9 +47,22 @@ class Difference:
         return self.texts[1][slice(*self.new_chars)]
 
 
+class _TorchProducts(NumpyOps):  # type: ignore[misc]
+    """spaCy's own matrix products take a third of its time, and PyTorch's are far quicker."""
+
+    def gemm(
+        self, x: Any, y: Any, out: Any = None, trans1: bool = False, trans2: bool = False
+    ) -> Any:
+        left, right = torch.from_numpy(x.T if trans1 else x), torch.from_numpy(y.T if trans2 else y)
+        return torch.mm(left, right, out=None if out is None else torch.from_numpy(out)).numpy()
+
+
 @cache
 def annotator() -> Any:
-    return errant.load("en", load_spacy())
+    nlp = load_spacy()
+    for layer in nlp.get_pipe("tok2vec").model.walk():  # type: ignore[attr-defined]
+        layer.ops = _TorchProducts()
+    return errant.load("en", nlp)
 
 
 def differences_of(pairs: Sequence[tuple[str, str]]) -> list[list[Difference]]:
@@ -57,7 +72,7 @@ def differences_of(pairs: Sequence[tuple[str, str]]) -> list[list[Difference]]:
 
 
 def tag(texts: Sequence[str]) -> list[Doc]:
-    return list(load_spacy().pipe(texts, batch_size=64)) if texts else []
+    return list(annotator().nlp.pipe(texts, batch_size=64)) if texts else []
 
 
 def differences(source: Doc, target: Doc) -> list[Difference]:

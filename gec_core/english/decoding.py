@@ -1,6 +1,5 @@
 """Run the English model over many sentences, with any search. The plain searches are here too."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ from torch import Tensor
 
 from gec_core.english.model import AmrGec, Graphs, Memory
 from gec_core.english.rewrite import Rewrite
+from gec_core.runtime import kernels
 from gec_core.runtime.packing import batch_by_length, pack_ids
 from gec_core.runtime.search import Options, Step, beam_search, greedy_search
 from gec_core.runtime.t5 import END, START
@@ -27,16 +27,13 @@ def longest_output(source: Sequence[int]) -> int:
 
 
 def best_options(logits: Tensor, count: int) -> list[Options]:
-    """The likeliest tokens of each row. This uses up `logits`."""
-    # The best tokens lie in the blocks with the highest peaks, and those are far quicker to find.
-    size = math.gcd(logits.shape[1], 64) if logits.shape[1] >= 64 * count else 1
-    blocks = logits.unflatten(1, (-1, size))
-    peaks = blocks.amax(dim=2).topk(count).indices
-    values, places = blocks.take_along_dim(peaks[..., None], dim=1).flatten(1).topk(count)
-    tokens = peaks.gather(1, places // size) * size + places % size
-    # A log-softmax, in place, and without the slow numbers that are close to zero.
-    totals = logits.sub_(values[:, :1]).clamp_min_(-40).exp_().sum(dim=1, keepdim=True)
-    values = values - values[:, :1] - totals.log()
+    """The likeliest tokens of each row."""
+    if logits.is_cpu:
+        values = torch.empty(len(logits), count)
+        tokens = torch.zeros_like(values, dtype=torch.long)
+        kernels.likeliest(logits.numpy(), tokens.numpy(), values.numpy())
+    else:
+        values, tokens = logits.log_softmax(dim=1).topk(count)
     return [
         dict(zip(*row, strict=True)) for row in zip(tokens.tolist(), values.tolist(), strict=True)
     ]

@@ -1,7 +1,7 @@
 """AMR-GEC: Flan-T5's encoder, the graph encoder, and Flan-T5's decoder."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import torch
@@ -10,8 +10,9 @@ from torch.nn import functional
 
 from gec_core.amr.sequence_graph import SequenceGraph
 from gec_core.english.graph_encoder import GraphEncoder
+from gec_core.runtime.decoder_state import DecoderState
 from gec_core.runtime.packing import Layout, pack_ids
-from gec_core.runtime.t5 import START, Decoder, DecoderState, LowerEncoder, UpperEncoder
+from gec_core.runtime.t5 import START, Decoder, LowerEncoder, UpperEncoder
 from gec_core.runtime.t5_tokens import T5Tokenizer, Tokens
 from gec_core.runtime.weights import Base
 
@@ -93,8 +94,9 @@ class AmrGec(nn.Module):
     ) -> Tensor:
         """Packed logits after `tokens`, or those `asked`. Rows follow `written` earlier tokens."""
         ids = torch.tensor(list(chain(*tokens)), device=self.lower.embeddings.device)
-        embedded = self.lower.embeddings[ids]
-        states = self.decoder.follow(embedded, list(map(len, tokens)), state, written)
+        lengths = list(map(len, tokens))
+        state.extend(lengths, written)
+        states = self.decoder(self.lower.embeddings[ids], lengths, state)
         return self.decoder.logits(states if asked is None else states[ids.new_tensor(asked) > 0])
 
     def target_logits(self, memory: Memory, targets: Sequence[Sequence[int]]) -> Tensor:
@@ -109,21 +111,20 @@ class AmrGec(nn.Module):
     ) -> list[list[float]]:
         """For each row, the log probability of each of its endings after its stem.
 
-        A row holds the stem once and then all its endings, which cannot see each other.
+        One pass reads each stem once, and every ending as a row that shares the stem's slots.
         """
-        rows = []  # Each entry: a token, its position, its branch, and the token to score after it.
-        for stem, own in zip(stems, endings, strict=True):
-            *shared, last = START, *stem
-            rows.append([(token, at, 0, 0) for at, token in enumerate(shared)])
-            for branch, ending in enumerate(own, 1):
-                pairs = enumerate(pairwise([last, *ending]), len(shared))
-                rows[-1] += [(token, at, branch, after) for at, (token, after) in pairs]
-        table, layout = pack_ids(rows, memory.layout.device)
-        ids, positions, branches, wanted = table.T
+        starts = [[START, *stem] for stem in stems]
+        owners = [row for row, own in enumerate(endings) for _ in own]
+        wanted = list(chain(*endings))
+        rows = [start[:-1] for start in starts]
+        rows += [[starts[row][-1], *end[:-1]] for row, end in zip(owners, wanted, strict=True)]
+        lengths, count = list(map(len, rows)), len(stems)
         state = self.decoder.start(memory.states, memory.layout)
-        embedded = self.lower.embeddings[ids]
-        states = self.decoder.fork(embedded, layout.lengths, state, positions, branches)
-        scored = branches > 0
-        logits = self.decoder.logits(states[scored])
-        losses = iter(functional.cross_entropy(logits, wanted[scored], reduction="none").tolist())
+        state.extend(lengths[:count], [0] * count)
+        state = state.select([*range(count), *owners])
+        state.extend([0] * count + lengths[count:], list(map(len, state.fed)))
+        ids, targets = (pack_ids(own, memory.layout.device)[0] for own in (rows, wanted))
+        states = self.decoder(self.lower.embeddings[ids], lengths, state)
+        logits = self.decoder.logits(states[-len(targets) :])
+        losses = iter(functional.cross_entropy(logits, targets, reduction="none").tolist())
         return [[-sum(islice(losses, len(ending))) for ending in own] for own in endings]

@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gec_core.runtime.attention import attend, by_row, split_heads
+from gec_core.runtime.attention import Attend, Heads, attention, own_slots
+from gec_core.runtime.kernels import GELU, PLAIN
 from gec_core.runtime.linear import Linear, OutputLayer
 from gec_core.runtime.packing import Layout
 from gec_core.runtime.weights import Base
@@ -26,9 +27,9 @@ class _Norm(nn.Module):
         return functional.layer_norm(x, self.scale.shape, self.scale, self.shift, self.epsilon)
 
 
-def _dense(base: Base, prefix: str, *names: str, rank: int = 0) -> Linear:
+def _dense(base: Base, prefix: str, *names: str, rank: int = 0, activation: int = PLAIN) -> Linear:
     bias = torch.cat([base[f"{prefix}.{name}.bias"] for name in names])
-    return Linear(*base.matrices(prefix, *names), rank=rank, bias=bias)
+    return Linear(*base.matrices(prefix, *names), rank=rank, bias=bias, activation=activation)
 
 
 class Embeddings(nn.Module):
@@ -50,21 +51,17 @@ class Embeddings(nn.Module):
 class _Layer(nn.Module):
     def __init__(self, base: Base, name: str, rank: int) -> None:
         super().__init__()
-        self.heads = base.config["num_attention_heads"]
         self.project = _dense(base, f"{name}.attention.self", "query", "key", "value", rank=rank)
         self.output = _dense(base, name, "attention.output.dense", rank=rank)
         self.attention_norm = _Norm(base, f"{name}.attention.output")
-        self.expand = _dense(base, name, "intermediate.dense", rank=rank)
+        self.expand = _dense(base, name, "intermediate.dense", rank=rank, activation=GELU)
         self.reduce = _dense(base, name, "output.dense", rank=rank)
         self.norm = _Norm(base, f"{name}.output")
 
-    def forward(self, x: Tensor, lengths: list[int]) -> Tensor:
-        queries, keys, values = split_heads(self.project(x), 3, self.heads)
-        attended = attend(
-            queries / queries.shape[-1] ** 0.5, lengths, by_row(keys, values, lengths)
-        )
-        x = self.attention_norm(x + self.output(attended))
-        return self.norm(x + self.reduce(functional.gelu(self.expand(x))))
+    def forward(self, x: Tensor, attend: Attend) -> Tensor:
+        projected = self.project(x)
+        x = self.attention_norm(self.output(attend(projected, projected), onto=x))
+        return self.norm(self.reduce(self.expand(x), onto=x))
 
 
 class Layers(nn.Module):
@@ -72,15 +69,18 @@ class Layers(nn.Module):
 
     def __init__(self, base: Base, *, rank: int = 0, adapted: int = 0) -> None:
         super().__init__()
-        depth = base.config["num_hidden_layers"]
+        depth, heads = base.config["num_hidden_layers"], base.config["num_attention_heads"]
+        size = base.config["hidden_size"] // heads
+        self.heads = Heads(heads, size, scale=size**-0.5)
         self.layers = nn.ModuleList(
             _Layer(base, f"bert.encoder.layer.{i}", rank if i >= depth - adapted else 0)
             for i in range(depth)
         )
 
     def forward(self, x: Tensor, layout: Layout) -> Tensor:
+        attend = attention(self.heads, layout.lengths, own_slots(layout.lengths), layout.device)
         for layer in self.layers:
-            x = layer(x, layout.lengths)
+            x = layer(x, attend)
         return x
 
 
@@ -90,7 +90,7 @@ class MaskedWordHead(nn.Module):
     def __init__(self, base: Base, ids: Sequence[int] | None = None) -> None:
         super().__init__()
         chosen = slice(None) if ids is None else torch.tensor(ids)
-        self.transform = _dense(base, "cls.predictions.transform", "dense")
+        self.transform = _dense(base, "cls.predictions.transform", "dense", activation=GELU)
         self.norm = _Norm(base, "cls.predictions.transform")
         self.output = OutputLayer(
             base["bert.embeddings.word_embeddings.weight"][chosen],
@@ -98,4 +98,4 @@ class MaskedWordHead(nn.Module):
         )
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.output(self.norm(functional.gelu(self.transform(x))))
+        return self.output(self.norm(self.transform(x)))

@@ -8,14 +8,17 @@ their cost against bf16 on a CPU.
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from gec_core.runtime import kernels
 from gec_core.runtime.device import Backend, has_vnni
+from gec_core.runtime.kernels import GATED, GELU, PLAIN
 
 Product = Callable[[Tensor], Tensor]
-_MIDDLE = torch.tensor(128.5)  # 128 is the zero point; the half makes the cast round.
+_NO_GAINS, _NO_ROWS = np.empty(0, np.float32), np.empty((0, 0), np.float32)
 
 
 def quantise_rows(matrix: Tensor, largest: int = 127) -> tuple[Tensor, Tensor]:
@@ -26,65 +29,90 @@ def quantise_rows(matrix: Tensor, largest: int = 127) -> tuple[Tensor, Tensor]:
     return work.to(torch.int16).to(torch.int8), scales  # One cast is three times slower than two.
 
 
-class Int8Product:
-    """`x @ weight.T` in int8, with a scale for each row of both."""
+class RmsNorm(nn.Module):
+    """T5's norm, which an int8 product can apply as it quantises."""
 
-    def __init__(self, weight: Tensor) -> None:
+    gains: Tensor
+
+    def __init__(self, gains: Tensor, epsilon: float) -> None:
+        super().__init__()
+        self.register_buffer("gains", gains.clone(), persistent=False)
+        self.fused = self.gains.numpy(), epsilon
+
+    def forward(self, x: Tensor) -> Tensor:
+        return functional.rms_norm(x, self.gains.shape, self.gains, self.fused[1])
+
+
+class Int8Product:
+    """`x @ weight.T` in int8, with a scale for each row of both, and the rest of `Linear`."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None = None, activation: int = PLAIN) -> None:
         # Without VNNI two products share a 16-bit sum; 7-bit weights cannot overflow it.
         values, self.scales = quantise_rows(weight, 127 if has_vnni() else 63)
         self.packed = torch.ops.onednn.qlinear_prepack(values.contiguous(), None)
         self.zero_points = torch.zeros(len(weight), dtype=torch.long)
+        self.bias = (torch.zeros(len(weight)) if bias is None else bias).numpy()
+        self.activation = activation
 
-    def __call__(self, x: Tensor) -> Tensor:
-        work = x.abs().contiguous()
-        scales = work.amax(1, True)  # A row of zeros gives any values, and is scaled back to 0.
-        values = torch.addcdiv(_MIDDLE, x, scales, value=127, out=work).short().byte()
-        # oneDNN compiles a kernel for each number of rows, so a larger number is rounded up.
-        rows = len(x)
-        if spare := -rows % (1 if rows <= 32 else 8 if rows <= 128 else 16):
-            values.resize_(rows + spare, x.shape[1])
-        product: Tensor = torch.ops.onednn.qlinear_pointwise.default(
-            values, 1 / 127, 128, self.packed, self.scales, self.zero_points,
+    def __call__(
+        self, x: Tensor, norm: RmsNorm | None = None, onto: Tensor | None = None
+    ) -> Tensor:
+        # oneDNN compiles a kernel for each number of rows, so that number is rounded up.
+        rows, width = x.shape
+        spare = -rows % (4 if rows <= 32 else 8 if rows <= 128 else 16)
+        values, scales = torch.empty(rows + spare, width, dtype=torch.uint8), np.empty(rows, "f")
+        gains, epsilon = norm.fused if norm else (_NO_GAINS, 0.0)
+        kernels.quantise(x.contiguous().numpy(), gains, epsilon, values.numpy(), scales)
+        y: Tensor = torch.ops.onednn.qlinear_pointwise.default(
+            values, 1.0, 128, self.packed, self.scales, self.zero_points,
             None, 1.0, 0, torch.float32, "none", [], "",
         )  # fmt: skip
-        return (product.resize_(rows, product.shape[1]) if spare else product).mul_(scales)
+        gated = self.activation == GATED
+        out = torch.empty(rows, len(self.bias) // 2) if gated else y[:rows] if spare else y
+        other = out.numpy() if gated else _NO_ROWS if onto is None else onto.numpy()
+        kernels.finish(y.numpy(), scales, self.bias, self.activation, other)
+        return out
 
 
 class _WithGradient(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor, product: Product, transposed: Product) -> Tensor:
         ctx.transposed = transposed
-        return product(x)
+        return product(x.detach()).detach()
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
         return ctx.transposed(gradient), None, None
 
 
-def _product(weight: Tensor, backend: Backend, *, training: bool) -> Product:
+def _product(weight: Tensor, backend: Backend) -> Product:
+    """A product that has a gradient."""
     if backend.precision != "int8":
         dtype = torch.bfloat16 if backend.precision == "bf16" else torch.float32
         weight = weight.to(backend.device, dtype)
         return lambda x: functional.linear(x.to(dtype), weight).float()
-    product = Int8Product(weight)
-    if not training:
-        return product
     # Rows differ widely in size, so their sizes move onto the gradient before it is quantised.
     sizes = weight.norm(dim=1).clamp_min(1e-12)
-    transposed = Int8Product(weight.T / sizes)
+    product, transposed = Int8Product(weight), Int8Product(weight.T / sizes)
     return lambda x: _WithGradient.apply(x, product, lambda gradient: transposed(gradient * sizes))
 
 
 class Linear(nn.Module):
-    """Maps [tokens, in] to [tokens, out]. Several `parts` are fused into one product."""
+    """Maps [tokens, in] to [tokens, out]. Several `parts` are fused into one product.
+
+    It also takes on the norm before it, and the activation or the residual sum after it, since
+    in int8 these cost next to nothing beside the quantising and rescaling.
+    """
 
     product: Product
-    quantised: bool
+    fused: Int8Product | None = None
     bias: Tensor | None
 
-    def __init__(self, *parts: Tensor, rank: int = 0, bias: Tensor | None = None) -> None:
+    def __init__(
+        self, *parts: Tensor, rank: int = 0, bias: Tensor | None = None, activation: int = PLAIN
+    ) -> None:
         super().__init__()
-        self.parts = parts
+        self.parts, self.activation = parts, activation
         self.adapting = rank > 0
         self.register_buffer("bias", None if bias is None else bias.clone(), persistent=False)
         if rank:
@@ -100,14 +128,26 @@ class Linear(nn.Module):
             weight.addmm_(self.up.T, self.down)
             self.adapting = False
             del self.up, self.down
-        self.product = _product(weight, backend, training=training)
-        self.quantised = backend.precision == "int8"
+        if backend.precision == "int8" and not training:
+            self.fused = Int8Product(weight, self.bias, self.activation)
+        else:
+            self.product = _product(weight, backend)
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor, norm: RmsNorm | None = None, onto: Tensor | None = None) -> Tensor:
+        if self.fused:
+            return self.fused(x, norm, onto)
+        x = norm(x) if norm else x
         y = self.product(x)
         if self.adapting:
             y = y.addmm_(x @ self.down.T, self.up)
-        return y if self.bias is None else y.add_(self.bias)
+        if self.bias is not None:
+            y = y.add_(self.bias)
+        if self.activation == GATED:
+            gate, value = y.chunk(2, dim=-1)
+            return functional.gelu(gate, approximate="tanh") * value
+        if self.activation == GELU:
+            return functional.gelu(y)
+        return y if onto is None else onto + y
 
 
 class OutputLayer(Linear):

@@ -78,7 +78,7 @@ class ParserRecipe(Recipe[AlignedGraph]):
             columns = words.columns[index // SLOTS]
             pairs = network.relate(slots[index], templates[index], columns, nodes)
         loss = functional.cross_entropy(logits.float(), templates, reduction="sum")
-        return (loss + self._edge_loss(batch, pairs, nodes)) / first
+        return (loss + self._edge_loss(batch, pairs)) / first
 
     def _template(self, example: AlignedGraph, node: int, word: int) -> int:
         """A template too rare to learn falls back on the word itself."""
@@ -86,8 +86,8 @@ class ParserRecipe(Recipe[AlignedGraph]):
         plain = '="<word>"' if is_constant(name) else "<lemma>" + "-01" * name[-1].isdigit()
         return self._templates.get(name) or self._templates.get(plain, 1)
 
-    def _edge_loss(self, batch: Sequence[AlignedGraph], pairs: PairScores, nodes: Layout) -> Tensor:
-        roles = torch.where(nodes.real[:, :, None] & nodes.real[:, None], 0, _IGNORE).cpu().numpy()
+    def _edge_loss(self, batch: Sequence[AlignedGraph], pairs: PairScores) -> Tensor:
+        roles = torch.where(pairs.real, 0, _IGNORE).cpu().numpy()
         tops = []
         for row, example in enumerate(batch):
             place = {node: i for i, node in enumerate(example.slots)}
@@ -100,7 +100,7 @@ class ParserRecipe(Recipe[AlignedGraph]):
         # A node with several parents may pick any of them for the tree.
         parent = pairs.parent.log_softmax(dim=1).masked_fill(~linked, -1e9).logsumexp(dim=1)
         return (
-            functional.cross_entropy(pairs.role.flatten(0, 2), wanted.flatten(), reduction="sum")
+            functional.cross_entropy(pairs.role, wanted[pairs.real], reduction="sum")
             + functional.cross_entropy(pairs.top, self.backend.tensor(tops), reduction="sum")
             - parent[linked.any(dim=1)].sum()
         )
