@@ -64,6 +64,10 @@ def save_t5(folder):
     return _save(folder, T5ForConditionalGeneration(config), tokenizer)
 
 
+def old_names(name):
+    return name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta")
+
+
 def save_bert(folder):
     from transformers import BertConfig, BertForMaskedLM
 
@@ -72,8 +76,4 @@ def save_bert(folder):
     torch.manual_seed(0)
     sizes = {"num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
     config = BertConfig(vocab_size=len(tokens), hidden_size=24, initializer_range=0.3, **sizes)
-
-    def old_names(name):
-        return name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta")
-
     return _save(folder, BertForMaskedLM(config), tokenizer, old_names)

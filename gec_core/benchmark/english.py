@@ -41,12 +41,20 @@ def decoders() -> dict[str, Callable[[Sequence[str]], list[str]]]:
     }
 
 
+def texts_by_length() -> list[str]:
+    ordered = sorted(example_sentences(ENGLISH), key=len)
+    joined = f"{ordered[-2][:-1]}, and {ordered[-1][0].lower()}{ordered[-1][1:]}"
+    return [ordered[len(ordered) // 3], ordered[-1], joined]
+
+
+def essays_and_sentences(sentences: Sequence[str]) -> tuple[list[str], list[str]]:
+    return take_essays(sentences, None, 2 * _ESSAYS + 3), list(sentences[::-7][: _SENTENCES + 1])
+
+
 def time_decoders(tell: Tell) -> Figures:
     """What the Speed page can measure: short and long inputs from the example essays."""
     systems = {name: run for name, run in decoders().items() if "," not in name}
-    ordered = sorted(example_sentences(ENGLISH), key=len)
-    joined = f"{ordered[-2][:-1]}, and {ordered[-1][0].lower()}{ordered[-1][1:]}"
-    texts = [ordered[len(ordered) // 3], ordered[-1], joined]
+    texts = texts_by_length()
     rows = []
     for text in texts:
         times = race(systems, [[text]] * (_REPEATS + 1), tell)
@@ -58,9 +66,8 @@ def time_decoders(tell: Tell) -> Figures:
 
 def time_english(sentences: Sequence[str], tell: Tell) -> Figures:
     """Every text is timed once, so that no cache helps. Peers are tuned on other text."""
-    essays = take_essays(sentences, None, 2 * _ESSAYS + 3)
+    essays, single = essays_and_sentences(sentences)
     trial, timed, staged = essays[:2], essays[2 : _ESSAYS + 3], essays[_ESSAYS + 3 :]
-    single = list(sentences[::-7][: _SENTENCES + 1])
     figures = time_decoders(tell) | {"stages": time_stages(staged), "peer_settings": {}}
     model = english_corrector().model
     rivals = peers.english_peers(load_trained("quick"), model.tokenizer)

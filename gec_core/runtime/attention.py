@@ -14,6 +14,7 @@ fused projection can be both.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -21,7 +22,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from gec_core.runtime import kernels
-from gec_core.runtime.packing import Layout
+from gec_core.runtime.kernels import Array
 
 # From queries and a store to [tokens, width].
 Attend = Callable[[Tensor, Tensor], Tensor]
@@ -44,26 +45,28 @@ def own_slots(lengths: Sequence[int], first: int = 0) -> list[range]:
 
 
 def attention(
-    heads: Heads, lengths: Sequence[int], slots: Sequence[Sequence[int]], device: torch.device
+    heads: Heads,
+    lengths: Sequence[int],
+    slots: Sequence[Sequence[int]],
+    device: torch.device,
+    room: Callable[[int], int] = int,
 ) -> Attend:
-    """Attention for one pass, which all its layers share."""
-    counts = np.array([len(own) for own in slots], np.int64)
-    table = np.zeros((len(slots), counts.max()), np.int64)
-    for row, own in zip(table, slots, strict=True):
+    """Attention for one pass, which all its layers share. `room` may round a GPU's shapes up."""
+    sizes, counts = np.array(lengths, np.int64), np.array(list(map(len, slots)), np.int64)
+    table = np.zeros((room(len(slots)), room(counts.max())), np.int64)
+    for row, own in zip(table, slots, strict=False):
         row[: len(own)] = own
     distances = torch.arange(1 - table.shape[1], table.shape[1], device=device)
-    bias = heads.bias(distances) if heads.bias else (0.0 * distances).repeat(heads.count, 1)
+    bias = heads.bias(distances) if heads.bias else distances.new_zeros(1).float()
+    bias = bias.expand(heads.count, len(distances)).contiguous()
     if device.type == "cpu" and not torch.is_grad_enabled():
-        return _compiled(heads, np.array(lengths, np.int64), table, counts, bias)
-    tensors = (torch.from_numpy(array).to(device) for array in (table, counts))
-    return _padded(heads, Layout(lengths, device), *tensors, bias=bias)
+        return _compiled(heads, sizes, table, counts, bias)
+    return _Padded.of(heads, sizes, table, counts, bias, room)
 
 
-def _compiled(
-    heads: Heads, lengths: kernels.Array, table: kernels.Array, counts: kernels.Array, bias: Tensor
-) -> Attend:
+def _compiled(heads: Heads, lengths: Array, table: Array, counts: Array, bias: Tensor) -> Attend:
     loop, scores = kernels.attention(heads.size), np.zeros(table.shape[1] + 16, np.float32)
-    fixed = table, counts, lengths, bias.contiguous().numpy(), heads.causal, heads.scale, scores
+    fixed = table, counts, lengths, bias.numpy(), heads.causal, heads.scale, scores
 
     def attend(queries: Tensor, store: Tensor) -> Tensor:
         out = queries.new_empty(queries.shape[0], heads.count * heads.size)
@@ -73,19 +76,44 @@ def _compiled(
     return attend
 
 
-def _padded(heads: Heads, layout: Layout, table: Tensor, counts: Tensor, *, bias: Tensor) -> Attend:
-    """All rows in one call, for a GPU and for training."""
-    width, places = heads.count * heads.size, torch.arange(table.shape[1], device=table.device)
-    positions = (counts - layout.real.sum(1))[:, None] + layout.real.cumsum(1) - 1
-    ahead = places - positions.clamp_min(0)[..., None]
-    hidden = (places >= counts[:, None, None]) | (ahead > 0) & heads.causal
-    mask = bias[:, ahead + len(places) - 1].masked_fill(hidden, -1e9).transpose(0, 1).contiguous()
+class _Padded(NamedTuple):
+    """All rows in one rectangle, for a GPU and for training."""
 
-    def attend(queries: Tensor, store: Tensor) -> Tensor:
-        own = layout.pad(queries[:, :width]).unflatten(2, (heads.count, -1)).transpose(1, 2)
-        seen = store[:, -2 * width :].index_select(0, table.flatten())
-        keys, values = seen.view(*table.shape, 2, heads.count, -1).permute(2, 0, 3, 1, 4)
-        mixed = functional.scaled_dot_product_attention(own, keys, values, mask, scale=heads.scale)
-        return layout.pack(mixed.transpose(1, 2).flatten(2))
+    heads: Heads
+    tokens: Tensor  # [rows, queries]
+    table: Tensor  # [rows, keys]
+    mask: Tensor  # [rows, heads, queries, keys]
+    cells: Tensor  # Where each token lies in `tokens`.
 
-    return attend
+    @classmethod
+    def of(
+        cls, heads: Heads, lengths: Array, table: Array, counts: Array,
+        bias: Tensor, room: Callable[[int], int],
+    ) -> "_Padded":  # fmt: skip
+        lengths, counts = (np.pad(own, (0, len(table) - len(own))) for own in (lengths, counts))
+        columns, total = np.arange(room(lengths.max())), lengths.sum()
+        real = columns < lengths[:, None]
+        arrays = (
+            real * ((lengths.cumsum() - lengths)[:, None] + columns),
+            real * ((counts - lengths)[:, None] + columns).clip(0),
+            np.pad(np.flatnonzero(real), (0, room(total) - total)),
+            counts[:, None, None],
+            table,
+        )
+        tokens, positions, cells, ends, slots = (
+            torch.from_numpy(a).to(bias.device) for a in arrays
+        )
+        places = torch.arange(table.shape[1], device=bias.device)
+        ahead = places - positions[..., None]
+        hidden = (places >= ends) | ((ahead > 0) & heads.causal)
+        mask = bias[:, ahead + len(places) - 1].masked_fill(hidden, -1e9)
+        return cls(heads, tokens, slots, mask.transpose(0, 1).contiguous(), cells)
+
+    def __call__(self, queries: Tensor, store: Tensor) -> Tensor:
+        count, size, scale = self.heads.count, self.heads.size, self.heads.scale
+        own = queries[:, : count * size].index_select(0, self.tokens.flatten())
+        own = own.view(*self.tokens.shape, count, size).transpose(1, 2)
+        seen = store[:, -2 * count * size :].index_select(0, self.table.flatten())
+        keys, values = seen.view(*self.table.shape, 2, count, size).permute(2, 0, 3, 1, 4)
+        mixed = functional.scaled_dot_product_attention(own, keys, values, self.mask, scale=scale)
+        return mixed.transpose(1, 2).reshape(-1, count * size).index_select(0, self.cells)

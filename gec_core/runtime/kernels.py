@@ -145,7 +145,7 @@ def attention(size: int) -> Callable[..., None]:
                 at = u64(head * size)
                 keys, values = u64(store.shape[1] - 2 * width), u64(store.shape[1] - width)
                 for token in range(last - lengths[row], last):
-                    position = counts[row] - last + token
+                    position = max(counts[row] - last + token, 0)  # Across, queries may be more.
                     seen = position + 1 if causal else counts[row]
                     for i in range(size):
                         query[i] = queries[u64(token), at + u64(i)] * f32(scale)
@@ -168,4 +168,5 @@ def attention(size: int) -> Callable[..., None]:
                     for i in range(size):
                         out[u64(token), at + u64(i)] = mixed[i] / total
 
+    attend.__qualname__ += str(size)  # Else Numba's cache can link one size's code to another.
     return _compiled(attend)

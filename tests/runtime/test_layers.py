@@ -6,14 +6,18 @@ import pytest
 import torch
 
 from gec_core.english.model import AmrGec
-from gec_core.runtime import bert
+from gec_core.runtime import bert, decoder_state
+from gec_core.runtime.attention import Heads, attention
 from gec_core.runtime.device import Backend, choose_backend
-from gec_core.runtime.linear import Linear, prepare
+from gec_core.runtime.kernels import GATED, GELU, PLAIN
+from gec_core.runtime.linear import Linear, RmsNorm, prepare
 from gec_core.runtime.packing import Layout, pack_ids
 from gec_core.runtime.recurrent import Bidirectional
+from gec_core.runtime.replay import round_up
 from tests import tiny
 
 CPU = torch.device("cpu")
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
 needs_int8 = pytest.mark.skipif(choose_backend(CPU).precision != "int8", reason="no int8 here")
 
 
@@ -107,3 +111,59 @@ def test_int8_trains_with_any_number_of_rows_and_a_row_of_zeros(rows):
     y.sum().backward()
     torch.testing.assert_close(y, x @ weight.T, atol=0.5, rtol=0)
     torch.testing.assert_close(x.grad, weight.sum(dim=0).expand_as(x), atol=0.5, rtol=0)
+
+
+@pytest.mark.parametrize("causal", [False, True])
+def test_compiled_and_padded_attention_agree_on_shared_slots(causal):
+    torch.manual_seed(0)
+    table = torch.randn(3, 601)
+    heads = Heads(3, 8, 0.5, causal, lambda distances: table[:, distances + 300])
+    slots = [[0, 1, 2], [], [0, 1, *range(3, 40)], [7]]
+    queries, store, lengths = torch.randn(23, 72), torch.randn(40, 72), [2, 0, 12, 9]
+    with torch.no_grad():
+        compiled = attention(heads, lengths, slots, CPU)(queries, store)
+    for room in (int, round_up):
+        padded = attention(heads, lengths, slots, CPU, room)(queries, store)
+        assert len(padded) == room(23)
+        torch.testing.assert_close(compiled, padded[:23], atol=1e-4, rtol=1e-4)
+
+
+@needs_int8
+@pytest.mark.parametrize("activation", [PLAIN, GELU, GATED])
+def test_a_fused_layer_is_close_to_its_steps_in_full_precision(fp32, activation):
+    torch.manual_seed(0)
+    weight, norm, x = (
+        torch.randn(64, 32) / 4,
+        RmsNorm(torch.rand(32), 1e-6),
+        torch.randn(7, 32) * 99,
+    )
+    bias = None if activation == GATED else torch.randn(64)
+    onto = torch.randn(7, 64) if activation == PLAIN else None
+    outputs = []
+    for backend in (fp32, Backend(CPU, "int8")):
+        layer = Linear(weight, bias=bias, activation=activation)
+        prepare(layer, backend)
+        outputs.append(layer(x, norm, onto))
+    assert (outputs[0] - outputs[1]).norm() < 0.03 * outputs[0].norm()
+    assert layer(x[3:4], norm, onto if onto is None else onto[3:4]).equal(outputs[1][3:4])
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_cuda)])
+@torch.no_grad()
+def test_a_decoder_fed_in_steps_agrees_with_one_pass_as_it_outgrows_its_stores(
+    monkeypatch, bases, device
+):
+    monkeypatch.setattr(decoder_state, "_SLOTS", 40)
+    monkeypatch.setattr(decoder_state, "_CUDA_SLOTS", 60)
+    model = tiny.shake(AmrGec(bases.t5, tiny.ENGLISH))
+    prepare(model, Backend(torch.device(device), "fp32"))
+    memory = model.encode(model.tokenizer.encode(["a dog", "go to the dog"]), None)
+    targets = [list(range(3, 43)), list(range(50, 10, -1))]
+    whole = model.target_logits(memory, targets).view(2, 40, -1)
+    # Two states at once must not share their stores.
+    states = [model.decoder.start(memory.states, memory.layout) for _ in range(2)]
+    for at in range(0, 40, 4):
+        fed = [[0, *target][at : at + 4] for target in targets]
+        model.next_logits(states[1], [[5] * 4] * 2, [at] * 2)
+        logits = model.next_logits(states[0], fed, [at] * 2).view(2, 4, -1)
+        torch.testing.assert_close(logits, whole[:, at : at + 4], atol=1e-3, rtol=1e-3)
