@@ -22,7 +22,7 @@ from gec_core.english.model import AmrGec, Memory
 from gec_core.runtime.search import Options, Step
 from gec_core.runtime.t5 import END, START
 
-_CLEAR = -2.6  # The logit of a doubt of 7%.
+_CLEAR = -3.0  # The logit of a doubt of 5%.
 _REJOINED = 3  # So many source tokens in a row show where the model is in the source.
 _REJOIN_WITHIN = 8
 _MOVED_OVER = 6

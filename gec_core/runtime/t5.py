@@ -145,8 +145,12 @@ class Decoder(nn.Module):
         self.attention = nn.ModuleList(_SelfAttention(base, f"{n}.0", rank) for n in names)
         self.cross = nn.ModuleList(_CrossAttention(base, f"{n}.1", rank) for n in names)
         self.feed_forward = nn.ModuleList(_FeedForward(base, f"{n}.2", rank) for n in names)
-        self.norm = _norm(base, "decoder.final_layer_norm")
-        self.head = OutputLayer(base["lm_head.weight"])
+        # A few gains are so large that int8 would round the other inputs away. So the head's
+        # weights take on half of each, which is the same product.
+        gains = base["decoder.final_layer_norm.weight"]
+        shares = gains.abs().clamp_min(1e-4).sqrt()
+        self.norm = RmsNorm(gains / shares, base.config["layer_norm_epsilon"])
+        self.head = OutputLayer(base["lm_head.weight"] * shares)
         self.spare: list[Tensor] = []
         self.replays = Replays()
 
