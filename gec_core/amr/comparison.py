@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import smatch
+from rapidfuzz.distance import Levenshtein
 
 from gec_core.amr.graph import Amr, Edge
 
@@ -56,6 +57,11 @@ def compare(first: Amr, second: Amr) -> Comparison:
         smatch.random = _Repeatable(0)
         smatch.match_triple_dict.clear()
         mapping, matched = smatch.get_best_match(*triples[0], *triples[1], "a", "b")
+        # Smatch climbs from a few guesses, and among repeated concepts it misses the plain one.
+        plain = _in_order(*([concept for *_, concept in own[0]] for own in triples))
+        _, weights = smatch.compute_pool(*triples[0], *triples[1], "a", "b")
+        if (found := smatch.compute_match(plain, weights)) > matched:
+            mapping, matched = plain, found
     pairs = {orders[0][one]: orders[1][other] for one, other in enumerate(mapping) if other >= 0}
     sizes = [sum(map(len, own)) for own in triples]
     return Comparison(
@@ -63,6 +69,15 @@ def compare(first: Amr, second: Amr) -> Comparison:
         Side(sizes[0], *_lacking(first, second, pairs)),
         Side(sizes[1], *_lacking(second, first, {b: a for a, b in pairs.items()})),
     )
+
+
+def _in_order(first: list[str], second: list[str]) -> list[int]:
+    """For each concept, the place of its counterpart in the other graph's text, or -1."""
+    mapping = [-1] * len(first)
+    for step in Levenshtein.opcodes(first, second):
+        if step.tag in ("equal", "replace"):
+            mapping[step.src_start : step.src_end] = range(step.dest_start, step.dest_end)
+    return mapping
 
 
 def _with_safe_labels(graph: Amr, labels: dict[str, str]) -> Amr:

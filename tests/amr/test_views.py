@@ -47,6 +47,15 @@ def test_the_same_graph_written_otherwise_is_the_same():
     assert compare(graph(WANTS), graph(other)).same
 
 
+def test_repeated_concepts_do_not_hide_the_best_match():
+    part = ":op# (s# / see-01 :ARG0 (d# / dog :mod (b# / big)) :ARG1 (c# / cat :poss (p# / boy)))"
+    parts = " ".join(part.replace("#", str(n)) for n in range(1, 9))
+    park, town = (graph(f"(a / and {parts} :location (x / {place}))") for place in ("park", "town"))
+    assert compare(park, park).same
+    found = compare(park, town)
+    assert found.matched == found.first.triples - 1
+
+
 @pytest.mark.parametrize("kind", [NODE_EDGE, SUBGRAPH])
 def test_masks_follow_the_seed_and_the_rate(joined, kind):
     def masks(rate):
