@@ -46,6 +46,10 @@ def set_text(run: Element, text: str) -> Element:
     return run
 
 
+def _fields(link: Any) -> tuple[str | None, ...]:
+    return link.rId, link.reltype, link.target_ref
+
+
 def _text_of(run: Element) -> str:
     return "".join(c.text or "" if c.tag == qn("w:t") else _CHARACTERS.get(c.tag, "") for c in run)
 
@@ -83,8 +87,10 @@ class WordText:
             breaks = "\n" * int(document.element.xpath("count(//w:p)"))  # Before any slow work.
             texts = (text.text or "" for text in document.element.iter(qn("w:t")))
             require_text(breaks[1:] + "".join(texts))
-            untyped = any(not part.content_type for part in document.part.package.iter_parts())
-            if untyped or document.element.xpath(_MISPLACED):
+            package = document.part.package
+            needed = [part.content_type for part in package.iter_parts()]
+            needed += [value for link in package.iter_rels() for value in _fields(link)]
+            if None in needed or document.element.xpath(_MISPLACED):
                 raise ValueError("It could be read, but not marked and saved.")
             return cls(document)
         except InputError:

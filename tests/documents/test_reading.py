@@ -175,6 +175,14 @@ def test_a_word_file_whose_text_would_be_lost_is_refused(run):
         read_essay("a.docx", word_file_with(b"<w:p>%s</w:p>" % run))
 
 
+@pytest.mark.parametrize("lost", [b" Id=", b" Type="])
+def test_a_word_file_that_could_not_be_saved_again_is_refused(lost):
+    parts = unzip(rich_word_file())
+    links = parts["word/_rels/document.xml.rels"].replace(lost, b" Other=", 1)
+    with pytest.raises(InputError, match="damaged"):
+        read_essay("a.docx", write_zip(parts | {"word/_rels/document.xml.rels": links}))
+
+
 def test_a_text_box_is_read_after_its_paragraph():
     box = b"<w:pict><w:txbxContent><w:p><w:r><w:t>Box</w:t></w:r></w:p></w:txbxContent></w:pict>"
     content = word_file_with(b"<w:p><w:r><w:t>Body</w:t>%s</w:r></w:p>" % box)
