@@ -14,7 +14,7 @@ fused projection can be both.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
@@ -24,8 +24,10 @@ from torch.nn import functional
 from gec_core.runtime import kernels
 from gec_core.runtime.kernels import Array
 
-# From queries and a store to [tokens, width].
-Attend = Callable[[Tensor, Tensor], Tensor]
+
+class Attend(Protocol):
+    def __call__(self, queries: Tensor, store: Tensor) -> Tensor:
+        """Gives [tokens, width]."""
 
 
 @dataclass(frozen=True)

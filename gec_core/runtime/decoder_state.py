@@ -9,8 +9,8 @@ from torch import Tensor
 
 from gec_core.runtime.attention import own_slots
 
-# Enough for an essay, on CUDA with a replay's padding. A larger batch frees what it adds.
-_SLOTS, _CUDA_SLOTS = 1536, 4096
+# Enough for a long essay, and a replay's padding. A larger batch frees what it adds.
+_SLOTS = 4096
 
 
 class Stores:
@@ -22,7 +22,7 @@ class Stores:
         if torch.is_grad_enabled():
             self.layers = [like.new_empty(0, width)] * layers
             return
-        self._block = _CUDA_SLOTS if like.is_cuda else _SLOTS
+        self._block = _SLOTS
         with torch.inference_mode(False):
             block = spare.pop() if spare else like.new_empty(layers, self._block, width)
         weakref.finalize(self, spare.append, block)

@@ -71,8 +71,10 @@ def quantise(x: Array, gains: Array, epsilon: float, values: Array, scales: Arra
 
 
 @_compiled
-def finish(y: Array, scales: Array, bias: Array, activation: int, other: Array) -> None:
-    """Scale each row of y in place and add the bias. Then activate it, or add any `other` rows.
+def finish(
+    y: Array, offsets: Array, scales: Array, bias: Array, activation: int, other: Array
+) -> None:
+    """Make each row (y - offsets) * scale + bias. Then activate it, or add any `other` rows.
 
     Gated rows have no bias, and are written to `other`.
     """
@@ -81,16 +83,17 @@ def finish(y: Array, scales: Array, bias: Array, activation: int, other: Array) 
         scale, half = scales[row], u64(width // 2)
         if activation == GATED:
             for i in range(half):
-                other[row, i] = _gelu(y[row, i] * scale) * y[row, half + u64(i)] * scale
+                value = (y[row, half + u64(i)] - offsets[half + u64(i)]) * scale
+                other[row, i] = _gelu((y[row, i] - offsets[i]) * scale) * value
         elif activation == GELU:
             for i in range(width):
-                y[row, i] = _gelu(y[row, i] * scale + bias[i])
+                y[row, i] = _gelu((y[row, i] - offsets[i]) * scale + bias[i])
         elif len(other):
             for i in range(width):
-                y[row, i] = y[row, i] * scale + bias[i] + other[row, i]
+                y[row, i] = (y[row, i] - offsets[i]) * scale + bias[i] + other[row, i]
         else:
             for i in range(width):
-                y[row, i] = y[row, i] * scale + bias[i]
+                y[row, i] = (y[row, i] - offsets[i]) * scale + bias[i]
 
 
 @_compiled

@@ -51,6 +51,8 @@ class Int8Product:
         values, self.scales = quantise_rows(weight, 127 if has_vnni() else 63)
         self.packed = torch.ops.onednn.qlinear_prepack(values.contiguous(), None)
         self.zero_points = torch.zeros(len(weight), dtype=torch.long)
+        # What the 128 in each input adds. oneDNN would take it off, but more slowly than we do.
+        self.offsets = values.numpy().sum(1, np.int32).astype("f") * 128 * self.scales.numpy()
         self.bias = (torch.zeros(len(weight)) if bias is None else bias).numpy()
         self.activation = activation
 
@@ -64,13 +66,13 @@ class Int8Product:
         gains, epsilon = norm.fused if norm else (_NO_GAINS, 0.0)
         kernels.quantise(x.contiguous().numpy(), gains, epsilon, values.numpy(), scales)
         y: Tensor = torch.ops.onednn.qlinear_pointwise.default(
-            values, 1.0, 128, self.packed, self.scales, self.zero_points,
+            values, 1.0, 0, self.packed, self.scales, self.zero_points,
             None, 1.0, 0, torch.float32, "none", [], "",
         )  # fmt: skip
         gated = self.activation == GATED
         out = torch.empty(rows, len(self.bias) // 2) if gated else y[:rows] if spare else y
         other = out.numpy() if gated else _NO_ROWS if onto is None else onto.numpy()
-        kernels.finish(y.numpy(), scales, self.bias, self.activation, other)
+        kernels.finish(y.numpy(), self.offsets, scales, self.bias, self.activation, other)
         return out
 
 

@@ -153,8 +153,7 @@ def test_a_fused_layer_is_close_to_its_steps_in_full_precision(fp32, activation)
 def test_a_decoder_fed_in_steps_agrees_with_one_pass_as_it_outgrows_its_stores(
     monkeypatch, bases, device
 ):
-    monkeypatch.setattr(decoder_state, "_SLOTS", 40)
-    monkeypatch.setattr(decoder_state, "_CUDA_SLOTS", 60)
+    monkeypatch.setattr(decoder_state, "_SLOTS", 60)
     model = tiny.shake(AmrGec(bases.t5, tiny.ENGLISH))
     prepare(model, Backend(torch.device(device), "fp32"))
     memory = model.encode(model.tokenizer.encode(["a dog", "go to the dog"]), None)
