@@ -1,5 +1,6 @@
 """The app on a free port, and a real browser to visit it with."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -8,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NamedTuple
 
 from gec_core.errors import AmriteError
@@ -40,11 +42,17 @@ def chromium() -> Iterator["Browser"]:
 
 @contextmanager
 def running_app(*options: str) -> Iterator[App]:
+    """It has a data folder of its own, so that the user's classes are left alone."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         address = probe.getsockname()
     command = [*AMRITE, "--no-browser", "--port", str(address[1]), *options]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as app:
+    with (
+        TemporaryDirectory() as data,
+        subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, env=os.environ | {"AMRITE_DATA": data}
+        ) as app,
+    ):
         try:
             while not _listening(address):
                 if app.poll() is not None:

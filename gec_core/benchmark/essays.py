@@ -1,32 +1,22 @@
 """Time the product as people use it: one essay, a class's zip, and a saved class."""
 
+import os
 import subprocess
-import sys
 import tempfile
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from gec_core.benchmark.inputs import take_essays
-from gec_core.benchmark.timing import Figures, machine, seconds, spread
+from gec_core.benchmark.browser import AMRITE
+from gec_core.benchmark.inputs import take_essays, zip_of
+from gec_core.benchmark.timing import Figures, machine, peak_megabytes, seconds, spread
 from gec_core.checker import check
 from gec_core.classroom.counts import Counts
 from gec_core.classroom.intake import Submission
 from gec_core.classroom.store import SavedClass
-from gec_core.documents.bundles import write_zip
-from gec_core.documents.word_marks import clean_copy
 from gec_core.text.options import Options
 
 _ESSAYS, _CLASS, _COPIES = 15, 30, 10
-
-
-def _peak_megabytes() -> int | None:
-    if sys.platform == "win32":
-        return None
-    import resource
-
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak * (1 if sys.platform == "darwin" else 1024) // 1_000_000
 
 
 def time_check(sentences: Sequence[str], size: int | None) -> Figures:
@@ -36,7 +26,7 @@ def time_check(sentences: Sequence[str], size: int | None) -> Figures:
         "first_seconds": round(seconds(partial(check, first)), 2),
         "seconds": spread([seconds(partial(check, essay)) for essay in essays]),
         "essays": len(essays),
-        "peak_megabytes": _peak_megabytes(),
+        "peak_megabytes": peak_megabytes(os.getpid()),
     } | machine()
 
 
@@ -45,9 +35,8 @@ def time_class(sentences: Sequence[str], size: int | None) -> Figures:
     essays = take_essays(sentences, size, _CLASS)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        files = {f"Pupil {n}.docx": clean_copy(essay) for n, essay in enumerate(essays)}
-        (folder / "class.zip").write_bytes(write_zip(files))
-        command = [sys.executable, "-m", "gec_core", "report", "class.zip", "--out", "marked"]
+        (folder / "class.zip").write_bytes(zip_of(essays))
+        command = [*AMRITE, "report", "class.zip", "--out", "marked"]
         report = round(seconds(partial(subprocess.check_call, command, cwd=folder)), 2)
 
         saved = SavedClass.open(folder / "classes.sqlite", "Class")

@@ -2,7 +2,7 @@
 
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -10,13 +10,13 @@ from pathlib import Path
 import pandas as pd
 import regex
 
-from gec_core.benchmark.browser import AMRITE, chromium, has_browser, running_app
-from gec_core.benchmark.inputs import split, take_essays
-from gec_core.benchmark.room import seat, send
+from gec_core.benchmark.browser import AMRITE, has_browser
+from gec_core.benchmark.inputs import split, take_essays, zip_of
+from gec_core.benchmark.pages import time_pages
 from gec_core.benchmark.timing import Figures, Tell, machine, seconds
 from gec_core.checker import check
 from gec_core.classroom.intake import from_files
-from gec_core.documents.bundles import Member, write_zip
+from gec_core.documents.bundles import Member
 from gec_core.documents.essay import read_essay
 from gec_core.documents.m2_text import m2_text
 from gec_core.documents.sheets import read_sheet, write_csv, write_workbook
@@ -55,10 +55,7 @@ def _with_files(essays: Sequence[str]) -> Work:
         text, ENGLISH, [Edit(m.start(), m.end(), "new", ENGLISH, "R:OTHER") for m in words]
     )
     table = pd.DataFrame({"Name": map(str, range(len(essays))), "Essay": essays})
-    word, bundle = (
-        clean_copy(text),
-        write_zip({f"{n}.docx": clean_copy(e) for n, e in enumerate(essays)}),
-    )
+    word, bundle = clean_copy(text), zip_of(essays)
     return {
         "Read UTF-16 text": partial(read_essay, "a.txt", text.encode("utf-16")),
         "Split into sentences": partial(split, text),
@@ -72,30 +69,11 @@ def _with_files(essays: Sequence[str]) -> Work:
     }
 
 
-def _pages(texts: Sequence[str]) -> Iterator[tuple[str, int, float]]:
-    """A first check loads the model. The other pages have no input, so their size is 0."""
-    with chromium() as browser, running_app() as app:
-        for size, text in zip((None, *_MODEL_SIZES), texts, strict=True):
-            page = seat(browser, app.url, text)
-            ((sent, answered),) = send([page], 0)
-            yield from [("Check", size, answered - sent)] if size else []
-        for title, sign in (
-            ("Graphs", ".node"),
-            ("Speed", ".vega-embed"),
-            ("Models", ".vega-embed"),
-        ):
-            page.goto(app.url)
-            link = page.get_by_role("link", name=title)
-            link.wait_for()
-            shown = page.locator(sign).first.wait_for
-            yield f"Open {title}", 0, seconds(link.click) + seconds(shown)
-
-
 def time_features(sentences: Sequence[str], tell: Tell) -> Figures:
     """Each figure is one run. The library's follow a warm-up on other text."""
     warm_up, *essays = take_essays(sentences, 100, 1 + sum(_MODEL_SIZES) // 100)
     unused = iter(essays)
-    texts = ["\n".join(islice(unused, size // 100)) for size in _MODEL_SIZES]
+    sets = {size: list(islice(unused, size // 100)) for size in _MODEL_SIZES}
     rows: list[tuple[str, str, int, float]] = []
 
     def run(interface: str, size: int, work: Work) -> None:
@@ -106,13 +84,13 @@ def time_features(sentences: Sequence[str], tell: Tell) -> Figures:
     for work in (_with_models(warm_up) | _with_files([warm_up])).values():
         work()
     with tempfile.TemporaryDirectory() as folder:
-        for size, text in zip(_MODEL_SIZES, texts, strict=True):
-            run("library", size, _with_models(text))
-            run("command", size, _commands(text, Path(folder)))
+        for size, own in sets.items():
+            run("library", size, _with_models("\n".join(own)))
+            run("command", size, _commands("\n".join(own), Path(folder)))
     for size in _FILE_SIZES:
         run("library", size, _with_files(list(islice(cycle(essays), size // 100))))
     if has_browser():
-        rows += [("page", *row) for row in _pages([warm_up, *texts])]
+        rows += [("page", *row) for row in time_pages(warm_up, sets)]
     names = ("interface", "feature", "words", "seconds")
     timed = [dict(zip(names, (*row[:3], round(row[3], 3)), strict=True)) for row in rows]
     return {"machine": machine(), "rows": timed}

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 
+from gec_core.documents.bundles import write_zip
+from gec_core.documents.word_marks import clean_copy
 from gec_core.errors import InputError
 from gec_core.storage import ASSETS
 from gec_core.text.language import CHINESE, detect_language
@@ -48,3 +50,8 @@ def cut_to(sentences: Sequence[str], length: int, count: int) -> list[str]:
     """Running text in pieces of exactly `length` characters. A short text is used again."""
     characters = cycle("".join(sentences))
     return ["".join(islice(characters, length)) for _ in range(count)]
+
+
+def zip_of(essays: Sequence[str]) -> bytes:
+    """A class's work, as a Word file for each pupil."""
+    return write_zip({f"Pupil {n}.docx": clean_copy(essay) for n, essay in enumerate(essays)})

@@ -1,13 +1,13 @@
 """Other people's decoders, on our weights without the graph. They need `amrite[bench]`."""
 
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
 import torch
 
+from gec_core.benchmark.ctranslate import ctranslate2_settings
 from gec_core.downloads import base_folder
 from gec_core.english.decoding import longest_output
 from gec_core.runtime.device import choose_backend
@@ -33,7 +33,7 @@ def english_peers(trained: Trained, tokenizer: T5Tokenizer) -> dict[str, dict[st
         return {}
     model, found = merged_t5(trained), {}
     if find_spec("ctranslate2"):
-        found["CTranslate2, int8"] = dict(_ctranslate2(model, tokenizer))
+        found["CTranslate2, int8"] = dict(ctranslate2_settings(model, tokenizer))
     run = partial(generate, model.to(choose_backend().device), tokenizer)
     return found | {"transformers' generate, fp32": _in_batches(run, (8, 32))}
 
@@ -75,43 +75,6 @@ def generate(model: Any, tokenizer: T5Tokenizer, sentences: Sequence[str]) -> li
     longest = max(map(longest_output, rows))
     written = model.generate(ids, attention_mask=ids > 0, max_new_tokens=longest)
     return [tokenizer.spell([token for token in row if token]).strip() for row in written.tolist()]
-
-
-def _ctranslate2(model: Any, tokenizer: T5Tokenizer) -> Iterator[tuple[str, Peer]]:
-    """CTranslate2 in int8, with each way of sharing out the threads and the sentences."""
-    import ctranslate2
-    from ctranslate2.converters.transformers import T5Loader
-
-    loader = T5Loader()
-    spec = loader.get_model_spec(model)
-    pieces = [tokenizer.piece(token) or f"<{token}>" for token in range(model.config.vocab_size)]
-    loader.set_vocabulary(spec, pieces)
-    spec.config.bos_token = spec.config.decoder_start_token = pieces[0]
-    spec.validate()
-    spec.optimize("int8")
-
-    def translate(translator: Any, batch: int, sentences: Sequence[str]) -> list[str]:
-        rows = [[pieces[i] for i in tokenizer.prefix + t.ids] for t in tokenizer.encode(sentences)]
-        longest = max(map(longest_output, rows))  # type: ignore[arg-type]
-        results = translator.translate_batch(
-            rows, max_batch_size=batch, beam_size=1, max_decoding_length=longest
-        )
-        return ["".join(r.hypotheses[0]).replace("▁", " ").strip() for r in results]
-
-    threads, device = torch.get_num_threads(), choose_backend().device.type
-    with tempfile.TemporaryDirectory() as folder:
-        spec.save(folder)
-        for workers in sorted({1, threads}):
-            translator = ctranslate2.Translator(
-                folder,
-                "cuda" if device == "cuda" else "cpu",
-                compute_type="int8",
-                inter_threads=workers,
-                intra_threads=threads // workers,
-            )
-            for batch in (5, 8, 12, 32):
-                setting = f"{workers} × {threads // workers} threads, batches of {batch}"
-                yield setting, partial(translate, translator, batch)
 
 
 def masked_word_settings() -> dict[str, Peer]:

@@ -2,12 +2,11 @@
 
 import time
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gec_core.benchmark.browser import chromium, running_app
 from gec_core.benchmark.inputs import take_essays
-from gec_core.benchmark.timing import Figures, machine, spread
+from gec_core.benchmark.timing import Figures, machine, peak_megabytes, spread
 from gec_core.checker import check
 
 if TYPE_CHECKING:
@@ -52,19 +51,12 @@ def accepted(page: "Page") -> str:
     return page.get_by_label("Your essay").input_value()
 
 
-def _peak_megabytes(process: int) -> int | None:
-    status = Path(f"/proc/{process}/status")  # Only Linux has this.
-    if not status.exists():
-        return None
-    return int(status.read_text().split("VmHWM:")[1].split()[0]) * 1024 // 1_000_000
-
-
 def time_room(sentences: Sequence[str], size: int | None) -> Figures:
     essays = take_essays(sentences, size, _LEARNERS)
     with chromium() as browser, running_app("--shared") as app:
         pages = [seat(browser, app.url, essay) for essay in essays]
         times = send(pages, _WITHIN)
-        answers, memory = list(map(accepted, pages)), _peak_megabytes(app.process)
+        answers, memory = list(map(accepted, pages)), peak_megabytes(app.process)
     alone = [check(essay).corrected for essay in essays]
     return {
         "learners": len(pages),

@@ -2,8 +2,10 @@
 
 import os
 import platform
+import re
 import time
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -54,6 +56,13 @@ def fastest(
 ) -> str:
     times = race(settings, inputs, tell)
     return min(times, key=lambda name: times[name]["median"])
+
+
+def peak_megabytes(process: int) -> int | None:
+    """The most memory that a running process has had. Only Linux tells."""
+    status = Path(f"/proc/{process}/status")
+    found = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
+    return int(found[1]) * 1024 // 1_000_000 if found else None
 
 
 def machine() -> Figures:

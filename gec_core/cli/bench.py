@@ -16,6 +16,7 @@ _BENCHMARKS = """benchmarks:
   check    one essay through the library, with its memory; needs FILE
   class    a class's zip through `amrite report`, and a saved class; needs FILE
   room     30 browsers that send their essays within 10 seconds; needs FILE
+  scale    a 100,000-word thesis and 1,000 essays, with memory; needs English FILE
   features other work, small and large, by library, command and page; needs English FILE"""
 
 
@@ -37,12 +38,12 @@ def add_commands(add: AddCommand) -> None:
 
 
 def _bench(args: Namespace) -> int:
-    if args.what in ("check", "class", "room", "features") and not args.corpus:
+    if args.what in ("check", "class", "room", "scale", "features") and not args.corpus:
         raise InputError(f"`amrite bench {args.what}` needs a FILE to make essays from.")
     text = [pair.source for pair in read_pairs(args.corpus)] if args.corpus else []
     if args.corpus and not text:
         raise InputError(f"{args.corpus} holds no sentences.")
-    from gec_core.benchmark import chinese, english, essays, features, room, start
+    from gec_core.benchmark import chinese, english, essays, features, room, scale, start
 
     with tqdm(unit=" runs", delay=2, mininterval=5, leave=False) as progress:
 
@@ -61,6 +62,7 @@ def _bench(args: Namespace) -> int:
             "check": lambda: essays.time_check(text, args.size),
             "class": lambda: essays.time_class(text, args.size),
             "features": lambda: features.time_features(text, tell),
+            "scale": lambda: scale.time_scale(text, args.size, tell),
             "room": lambda: room.time_room(text, args.size),
         }[args.what]()
     emit_record({"corpus": args.corpus and args.corpus.name} | figures, args.out)

@@ -3,11 +3,13 @@ import json
 import pytest
 import torch
 
+from gec_core.benchmark.ctranslate import ctranslate2_settings
 from gec_core.benchmark.peers import merged_t5
 from gec_core.benchmark.timing import race
 from gec_core.cli import main
 from gec_core.english.model import AmrGec
 from gec_core.runtime.linear import prepare
+from gec_core.runtime.t5_tokens import T5Tokenizer
 from gec_core.runtime.weights import Trained
 from pages.widgets.assets import record
 from pages.widgets.speed_charts import gains
@@ -45,6 +47,18 @@ def test_the_peers_get_the_same_weights_as_ours(monkeypatch, bases, fp32):
         ours = model.target_logits(model.encode([source], None), [source.ids])
     torch.testing.assert_close(ours.argmax(dim=1), theirs.argmax(dim=1))
     torch.testing.assert_close(ours / ours.std(), theirs / theirs.std(), atol=1e-3, rtol=1e-3)
+
+
+def test_ctranslate2_leaves_our_threads_alone(monkeypatch, bases):
+    pytest.importorskip("ctranslate2")
+    monkeypatch.setenv("AMRITE_DEVICE", "cpu")
+    torch.set_num_threads(2)
+    try:
+        settings = dict(ctranslate2_settings(bases.t5_reference, T5Tokenizer(bases.t5.folder)))
+        assert torch.get_num_threads() == 2
+    finally:
+        torch.set_num_threads(1)
+    assert len(settings["2 × 1 threads, batches of 5"](["the dog has", "go"])) == 2
 
 
 def test_the_papers_headline_gains_follow_from_its_tables():
