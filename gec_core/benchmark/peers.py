@@ -31,7 +31,8 @@ def english_peers(trained: Trained, tokenizer: T5Tokenizer) -> dict[str, dict[st
     """Each peer that is installed, in each of the settings worth trying."""
     if not find_spec("transformers"):
         return {}
-    model, found = merged_t5(trained), {}
+    model = merged_t5(trained)
+    found: dict[str, dict[str, Peer]] = {}
     if find_spec("ctranslate2"):
         found["CTranslate2, int8"] = dict(ctranslate2_settings(model, tokenizer))
     run = partial(generate, model.to(choose_backend().device), tokenizer)

@@ -6,6 +6,7 @@ All arrays are contiguous, and all floats have 32 bits.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -19,9 +20,15 @@ from numpy import uint64 as u64  # Numba wraps a signed index around, which prev
 Array = np.ndarray[Any, Any]
 PLAIN, GELU, GATED = 0, 1, 2  # Activations. GATED is GELU of a row's first half, times its second.
 
-_compiled = njit(fastmath=True, error_model="numpy", cache=True)
 _inlined = njit(fastmath=True, error_model="numpy", forceinline=True)
 _intrinsic: Any = intrinsic(prefer_literal=True)
+
+
+def _compiled(function: Callable[..., None]) -> Callable[..., None]:
+    compiled = njit(fastmath=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # With no folder to write to, each start compiles again.
+        compiled.enable_caching()
+    return compiled
 
 
 @_inlined

@@ -82,15 +82,23 @@ def test_int8_products_and_gradients_are_close_to_full_precision(fp32):
 
 
 @needs_int8
-def test_int8_does_not_saturate_on_a_cpu_with_only_avx2():
+@pytest.mark.parametrize(
+    "machine",
+    [
+        {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"},
+        {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"},
+    ],
+    ids=["only AVX2, which can saturate", "nowhere to keep compiled code"],
+)
+def test_int8_is_right_on_a_limited_machine(machine):
     code = """
 import torch
 from gec_core.runtime import linear
 linear.has_vnni = lambda: False
 print(round(linear.Int8Product(torch.ones(32, 64))(torch.ones(4, 64)).min().item()))
 """
-    old_cpu = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
-    assert subprocess.check_output([sys.executable, "-c", code], env=old_cpu, text=True) == "64\n"
+    run = [sys.executable, "-c", code]
+    assert subprocess.check_output(run, env=os.environ | machine, text=True) == "64\n"
 
 
 @pytest.mark.parametrize("cell", [torch.nn.GRU, torch.nn.LSTM])
