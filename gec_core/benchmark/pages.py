@@ -38,8 +38,12 @@ def _classroom(page: "Page", essays: Sequence[str]) -> Iterator[tuple[str, float
     page.get_by_role("radio", name="Hand back and export").click()
     button = page.get_by_role("button", name="With tracked changes")
     button.wait_for()
-    button.click()
-    yield "Hand a class back", seconds(lambda: page.wait_for_event("download"))
+
+    def download() -> None:
+        with page.expect_download():
+            button.click()
+
+    yield "Hand a class back", seconds(download)
 
 
 def time_pages(warm_up: str, sets: dict[int, list[str]]) -> Iterator[tuple[str, int, float]]:
