@@ -3,6 +3,7 @@
 In ours it would share PyTorch's OpenMP library, and each would change the other's threads.
 """
 
+import copy
 import multiprocessing
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -53,7 +54,7 @@ def ctranslate2_settings(
     from ctranslate2.converters.transformers import T5Loader
 
     loader = T5Loader()
-    spec = loader.get_model_spec(model)
+    spec = loader.get_model_spec(copy.deepcopy(model))  # It quantises the weights in place.
     pieces = [tokenizer.piece(token) or f"<{token}>" for token in range(model.config.vocab_size)]
     loader.set_vocabulary(spec, pieces)
     spec.config.bos_token = spec.config.decoder_start_token = pieces[0]

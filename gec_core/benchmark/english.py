@@ -72,7 +72,7 @@ def time_english(sentences: Sequence[str], tell: Tell) -> Figures:
     model = english_corrector().model
     rivals = peers.english_peers(load_trained("quick"), model.tokenizer)
     for unit, texts, tuning in (("essay", timed, trial), ("sentence", single, sentences[3:7])):
-        systems: dict[str, peers.Peer] = {WHOLE: lambda own: check(" ".join(own))}
+        systems: dict[str, Callable[[Sequence[str]], object]] = {WHOLE: _check_joined}
         for peer, settings in rivals.items():
             best = fastest(settings, [split(tuning[0])[:2], *map(split, tuning[1:])], tell)
             figures["peer_settings"][f"{peer}, {unit}"] = best
@@ -80,7 +80,20 @@ def time_english(sentences: Sequence[str], tell: Tell) -> Figures:
         # Our other decoders come after, or they would warm up kernels for the check.
         batches = list(map(split, texts))
         figures[unit] = race(systems, batches, tell) | race(decoders(), batches, tell)
-    return figures | {"training": _time_training(sentences, tell)}
+    agreement = _agreement(rivals, split(" ".join(trial)))
+    return figures | {"agreement": agreement, "training": _time_training(sentences, tell)}
+
+
+def _check_joined(sentences: Sequence[str]) -> object:
+    return check(" ".join(sentences))
+
+
+def _agreement(rivals: dict[str, dict[str, peers.Peer]], sentences: Sequence[str]) -> Figures:
+    """How many sentences each peer writes as we do, which shows that it does the same work."""
+    ours = set(decoders()["Draft, no graph"](sentences))
+    runs = {peer: next(iter(settings.values())) for peer, settings in rivals.items()}
+    same = {peer: sum(text in ours for text in run(sentences)) for peer, run in runs.items()}
+    return {"sentences": len(sentences), "same": same}
 
 
 def _time_training(sentences: Sequence[str], tell: Tell) -> Figures:

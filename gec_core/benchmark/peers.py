@@ -14,7 +14,7 @@ from gec_core.runtime.device import choose_backend
 from gec_core.runtime.t5_tokens import T5Tokenizer
 from gec_core.runtime.weights import Trained
 
-Peer = Callable[[Sequence[str]], object]
+Peer = Callable[[Sequence[str]], Sequence[object]]  # An output for each sentence, in any order.
 # From our fused layers to the matrices of Hugging Face's T5.
 _PLACES = {
     "attention.project": ("0.SelfAttention", "q", "k", "v"),
@@ -42,9 +42,10 @@ def english_peers(trained: Trained, tokenizer: T5Tokenizer) -> dict[str, dict[st
 def _in_batches(run: Peer, sizes: Sequence[int]) -> dict[str, Peer]:
     """Sentences of like length go together, which saves padding."""
 
-    def batched(size: int, sentences: Sequence[str]) -> object:
+    def batched(size: int, sentences: Sequence[str]) -> list[object]:
         ordered = sorted(sentences, key=len)
-        return [run(ordered[first : first + size]) for first in range(0, len(ordered), size)]
+        batches = (ordered[first : first + size] for first in range(0, len(ordered), size))
+        return [output for batch in batches for output in run(batch)]
 
     return {f"batches of {size}": partial(batched, size) for size in sizes}
 
@@ -91,7 +92,7 @@ def masked_word_settings() -> dict[str, Peer]:
     )
 
     @torch.inference_mode()
-    def run(sentences: Sequence[str]) -> object:
+    def run(sentences: Sequence[str]) -> Any:
         batch = tokenizer(list(sentences), padding=True, return_tensors="pt").to(device)
         return model(**batch).logits.argmax(dim=-1).tolist()
 

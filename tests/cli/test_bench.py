@@ -1,3 +1,4 @@
+import copy
 import json
 
 import pytest
@@ -49,15 +50,17 @@ def test_the_peers_get_the_same_weights_as_ours(monkeypatch, bases, fp32):
     torch.testing.assert_close(ours / ours.std(), theirs / theirs.std(), atol=1e-3, rtol=1e-3)
 
 
-def test_ctranslate2_leaves_our_threads_alone(monkeypatch, bases):
+def test_ctranslate2_leaves_our_threads_and_the_other_peers_weights_alone(monkeypatch, bases):
     pytest.importorskip("ctranslate2")
     monkeypatch.setenv("AMRITE_DEVICE", "cpu")
+    before = copy.deepcopy(bases.t5_reference.state_dict())
     torch.set_num_threads(2)
     try:
         settings = dict(ctranslate2_settings(bases.t5_reference, T5Tokenizer(bases.t5.folder)))
         assert torch.get_num_threads() == 2
     finally:
         torch.set_num_threads(1)
+    torch.testing.assert_close(bases.t5_reference.state_dict(), before)
     assert len(settings["2 × 1 threads, batches of 5"](["the dog has", "go"])) == 2
 
 
