@@ -47,23 +47,19 @@ def own_slots(lengths: Sequence[int], first: int = 0) -> list[range]:
 
 
 def attention(
-    heads: Heads,
-    lengths: Sequence[int],
-    slots: Sequence[Sequence[int]],
-    device: torch.device,
-    room: Callable[[int], int] = int,
+    heads: Heads, lengths: Sequence[int], slots: Sequence[Sequence[int]], device: torch.device
 ) -> Attend:
-    """Attention for one pass, which all its layers share. `room` may round a GPU's shapes up."""
+    """Attention for one pass, which all its layers share."""
     sizes, counts = np.array(lengths, np.int64), np.array(list(map(len, slots)), np.int64)
-    table = np.zeros((room(len(slots)), room(counts.max())), np.int64)
-    for row, own in zip(table, slots, strict=False):
+    table = np.zeros((len(slots), counts.max()), np.int64)
+    for row, own in zip(table, slots, strict=True):
         row[: len(own)] = own
     distances = torch.arange(1 - table.shape[1], table.shape[1], device=device)
     bias = heads.bias(distances) if heads.bias else distances.new_zeros(1).float()
     bias = bias.expand(heads.count, len(distances)).contiguous()
     if device.type == "cpu" and not torch.is_grad_enabled():
         return _compiled(heads, sizes, table, counts, bias)
-    return _Padded.of(heads, sizes, table, counts, bias, room)
+    return _Padded.of(heads, sizes, table, counts, bias)
 
 
 def _compiled(heads: Heads, lengths: Array, table: Array, counts: Array, bias: Tensor) -> Attend:
@@ -89,16 +85,14 @@ class _Padded(NamedTuple):
 
     @classmethod
     def of(
-        cls, heads: Heads, lengths: Array, table: Array, counts: Array,
-        bias: Tensor, room: Callable[[int], int],
-    ) -> "_Padded":  # fmt: skip
-        lengths, counts = (np.pad(own, (0, len(table) - len(own))) for own in (lengths, counts))
-        columns, total = np.arange(room(lengths.max())), lengths.sum()
+        cls, heads: Heads, lengths: Array, table: Array, counts: Array, bias: Tensor
+    ) -> "_Padded":
+        columns = np.arange(lengths.max())
         real = columns < lengths[:, None]
         arrays = (
             real * ((lengths.cumsum() - lengths)[:, None] + columns),
             real * ((counts - lengths)[:, None] + columns).clip(0),
-            np.pad(np.flatnonzero(real), (0, room(total) - total)),
+            np.flatnonzero(real),
             counts[:, None, None],
             table,
         )

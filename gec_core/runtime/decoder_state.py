@@ -9,7 +9,7 @@ from torch import Tensor
 
 from gec_core.runtime.attention import own_slots
 
-# Enough for a long essay, and a replay's padding. A larger batch frees what it adds.
+# Enough for a long essay. A larger batch frees what it adds.
 _SLOTS = 4096
 
 
@@ -18,32 +18,25 @@ class Stores:
 
     def __init__(self, spare: list[Tensor], layers: int, width: int, like: Tensor) -> None:
         """Fresh memory is slow to touch, so a block is borrowed from `spare` and then returned."""
-        self.width, self.used, self._block = width, 0, 0
+        self.width, self.used = width, 0
         if torch.is_grad_enabled():
             self.layers = [like.new_empty(0, width)] * layers
             return
-        self._block = _SLOTS
         with torch.inference_mode(False):
-            block = spare.pop() if spare else like.new_empty(layers, self._block, width)
+            block = spare.pop() if spare else like.new_empty(layers, _SLOTS, width)
         weakref.finalize(self, spare.append, block)
         self.layers = list(block)
-
-    def in_block(self, slots: int) -> bool:
-        """Whether so many slots lie in the borrowed block, whose address never changes."""
-        return slots <= self._block
 
     def reserve(self, lengths: Sequence[int]) -> list[range]:
         slots = own_slots(lengths, self.used)
         self.used += sum(lengths)
         return slots
 
-    def keep(self, layer: int, projected: Tensor, slots: Tensor | None = None) -> Tensor:
-        """Fill `slots`, or those that were last reserved, and give the layer's store."""
+    def keep(self, layer: int, projected: Tensor) -> Tensor:
+        """Fill the slots that were last reserved, and give the layer's store."""
         store, new = self.layers[layer], projected[:, -self.width :]
         first = self.used - new.shape[0]
-        if slots is not None:
-            store.index_copy_(0, slots, new)
-        elif store.shape[0] >= self.used:
+        if store.shape[0] >= self.used:
             store[first : self.used] = new
         else:
             room = new.new_empty(0 if torch.is_grad_enabled() else self.used // 2, self.width)

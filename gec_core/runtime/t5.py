@@ -7,18 +7,15 @@ from functools import partial
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from gec_core.runtime.attention import Attend, Heads, attention, own_slots
 from gec_core.runtime.decoder_state import DecoderState, Stores
 from gec_core.runtime.kernels import GATED
 from gec_core.runtime.linear import Linear, OutputLayer, RmsNorm
 from gec_core.runtime.packing import Layout, pack_ids
-from gec_core.runtime.replay import Replays, round_up
 from gec_core.runtime.weights import Base
 
 START, END = 0, 1
-_REPLAYED_ROWS = 64
 # Adds a projection's keys and values to a store, and gives that store.
 Keep = Callable[[Tensor], Tensor]
 
@@ -152,7 +149,6 @@ class Decoder(nn.Module):
         self.norm = RmsNorm(gains / shares, base.config["layer_norm_epsilon"])
         self.head = OutputLayer(base["lm_head.weight"] * shares)
         self.spare: list[Tensor] = []
-        self.replays = Replays()
 
     def start(self, memory: Tensor, layout: Layout) -> DecoderState:
         """Read the encoder's output."""
@@ -165,29 +161,12 @@ class Decoder(nn.Module):
 
     def forward(self, x: Tensor, lengths: list[int], state: DecoderState) -> Tensor:
         """The state after each embedded token of `x`. `state` was just extended for them."""
-        stores, count = state.stores, len(x)
-        first, padded = stores.used - count, round_up(count)
-        replay = x.is_cuda and len(lengths) <= _REPLAYED_ROWS and stores.in_block(first + padded)
-        room = round_up if replay else int
-        back = attention(self.bias.heads, lengths, state.fed, x.device, room)
-        across = attention(self.cross_heads, lengths, state.sources, x.device, room)
-        if not replay:
-            return self._layers(stores, x, back, across)
-        # The padding's keys land in slots that are still free.
-        x, slots = (
-            functional.pad(x, (0, 0, 0, padded - count)),
-            torch.arange(padded, device=x.device),
-        )
-        layers, block = partial(self._layers, stores), stores.layers[0].data_ptr()
-        return self.replays.run(layers, block, x, back, across, first + slots)[:count]
-
-    def _layers(
-        self, stores: Stores, x: Tensor, back: Attend, across: Attend, slots: Tensor | None = None
-    ) -> Tensor:
+        back = attention(self.bias.heads, lengths, state.fed, x.device)
+        across = attention(self.cross_heads, lengths, state.sources, x.device)
         layers = zip(self.attention, self.cross, self.feed_forward, strict=True)
         for layer, (own, cross, feed_forward) in enumerate(layers):
-            x = own(x, back, partial(stores.keep, layer, slots=slots))
-            x = feed_forward(cross(x, across, stores.layers[layer]))
+            x = own(x, back, partial(state.stores.keep, layer))
+            x = feed_forward(cross(x, across, state.stores.layers[layer]))
         return x
 
     def logits(self, states: Tensor) -> Tensor:
