@@ -16,7 +16,6 @@ from gec_core.chinese.sentence import Sentence
 from gec_core.chinese.wording import explain
 from gec_core.downloads import base_folder
 from gec_core.runtime.device import choose_backend
-from gec_core.runtime.linear import prepare
 from gec_core.runtime.weights import Base, Trained, load_trained
 from gec_core.text.calibration import Proposal
 from gec_core.text.edits import Edit, apply_edits
@@ -31,7 +30,7 @@ _OPTIONS = 8
 def build_model(trained: Trained, base: Base) -> ChineseModel:
     model = ChineseModel(base, trained.settings)
     model.load_state_dict(trained.tensors)
-    prepare(model, choose_backend())
+    model.reader.prepare_with(model, model.reader.encoder, choose_backend())
     return model
 
 
@@ -44,7 +43,7 @@ class ChineseCorrector:
         base = Base(base_folder("bert-base-chinese"))
         model = build_model(load_trained(weights_name(name)), base)
         judge = Judge(base, model.reader)
-        prepare(judge, choose_backend())
+        model.reader.prepare_with(judge, judge.layers, choose_backend())
         return cls(model, name.split("-")[1], judge)
 
     def propose(self, requests: Sequence[Request]) -> list[list[Proposal] | None]:

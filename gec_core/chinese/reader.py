@@ -10,10 +10,13 @@ from torch import Tensor, nn
 from gec_core.chinese.alphabet import Alphabet
 from gec_core.chinese.encoders import RecurrentEncoder, TransformerEncoder
 from gec_core.runtime import bert
+from gec_core.runtime.device import Backend
+from gec_core.runtime.linear import prepare
 from gec_core.runtime.packing import Layout, pack_ids
 from gec_core.runtime.weights import Base
 
 LONGEST = 200  # Characters in one input; longer sentences are cut at their commas.
+_ORDINARY = "周末天气很好，我和朋友一起去图书馆看书。"
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,14 @@ class Reader(nn.Module):
         states = self.encoder(self.embeddings(ids, layout.columns), layout)
         firsts = (layout.columns == 1).nonzero()[:, 0].tolist()
         return Encoded(sentences, states, layout, firsts)
+
+    @torch.no_grad()
+    def prepare_with(self, model: nn.Module, layers: nn.Module, backend: Backend) -> None:
+        """Make `model` ready for inference. For int8, its `layers` first read ordinary text."""
+        if backend.precision == "int8" and isinstance(layers, bert.Layers):
+            ids, layout = pack_ids([self.alphabet.encode(_ORDINARY)], backend.device)
+            layers(self.embeddings(ids, layout.columns), layout)
+        prepare(model, backend)
 
     def embed_written(self, places: Tensor) -> Tensor:
         """BERT's embeddings of writable characters. The place after the last means "none"."""

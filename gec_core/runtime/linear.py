@@ -109,6 +109,7 @@ class Linear(nn.Module):
     product: Product
     fused: Int8Product | None = None
     bias: Tensor | None
+    centre: Tensor | None = None  # Taken off the input before it is quantised.
 
     def __init__(
         self, *parts: Tensor, rank: int = 0, bias: Tensor | None = None, activation: int = PLAIN
@@ -131,15 +132,18 @@ class Linear(nn.Module):
             self.adapting = False
             del self.up, self.down
         if backend.precision == "int8" and not training:
-            self.fused = Int8Product(weight, self.bias, self.activation)
+            bias = self.bias
+            if self.centre is not None:
+                bias = weight @ self.centre + (0 if bias is None else bias)
+            self.fused = Int8Product(weight, bias, self.activation)
         else:
             self.product = _product(weight, backend)
 
     def forward(self, x: Tensor, norm: RmsNorm | None = None, onto: Tensor | None = None) -> Tensor:
         if self.fused:
-            return self.fused(x, norm, onto)
+            return self.fused(x if self.centre is None else x - self.centre, norm, onto)
         x = norm(x) if norm else x
-        y = self.product(x)
+        y = self._probe(x) if self.parts else self.product(x)
         if self.adapting:
             y = y.addmm_(x @ self.down.T, self.up)
         if self.bias is not None:
@@ -150,6 +154,16 @@ class Linear(nn.Module):
         if self.activation == GELU:
             return functional.gelu(y)
         return y if onto is None else onto + y
+
+    def _probe(self, x: Tensor) -> Tensor:
+        """A pass before `prepare` shows the usual input. It cannot be used with a fused norm.
+
+        A few of BERT's inputs are always huge, and would leave int8 few steps for the others.
+        """
+        usual = x.median(dim=0).values
+        if (x - usual).abs().amax(dim=1).median() < x.abs().amax(dim=1).median() / 2:
+            self.centre = usual
+        return torch.cat([x @ part.T for part in self.parts], dim=1)
 
 
 class OutputLayer(Linear):

@@ -13,7 +13,6 @@ from gec_core.runtime.kernels import GATED, GELU, PLAIN
 from gec_core.runtime.linear import Linear, RmsNorm, prepare
 from gec_core.runtime.packing import Layout, pack_ids
 from gec_core.runtime.recurrent import Bidirectional
-from gec_core.runtime.replay import round_up
 from tests import tiny
 
 CPU = torch.device("cpu")
@@ -130,10 +129,21 @@ def test_compiled_and_padded_attention_agree_on_shared_slots(causal):
     queries, store, lengths = torch.randn(23, 72), torch.randn(40, 72), [2, 0, 12, 9]
     with torch.no_grad():
         compiled = attention(heads, lengths, slots, CPU)(queries, store)
-    for room in (int, round_up):
-        padded = attention(heads, lengths, slots, CPU, room)(queries, store)
-        assert len(padded) == room(23)
-        torch.testing.assert_close(compiled, padded[:23], atol=1e-4, rtol=1e-4)
+    padded = attention(heads, lengths, slots, CPU)(queries, store)
+    torch.testing.assert_close(compiled, padded, atol=1e-4, rtol=1e-4)
+
+
+@needs_int8
+@torch.no_grad()
+def test_a_probe_keeps_one_huge_input_from_rounding_the_others_away():
+    torch.manual_seed(0)
+    weight, bias, x = torch.randn(24, 64), torch.randn(24), torch.randn(40, 64)
+    x[:, 5] += 300
+    plain, probed = Linear(weight, bias=bias), Linear(weight, bias=bias)
+    exact = x @ weight.T + bias
+    torch.testing.assert_close(probed(x[:20]), exact[:20], atol=1e-3, rtol=0)
+    prepare(torch.nn.ModuleList([plain, probed]), Backend(CPU, "int8"))
+    assert (probed(x) - exact).abs().max() < 0.8 < 8 < (plain(x) - exact).abs().max()
 
 
 @needs_int8
