@@ -1,6 +1,8 @@
 // Requests to Python, one at a time, as promises.
 
-const RESEND_AFTER = 4000; // Milliseconds. Python answers a repeated request only once.
+// Python answers a repeated request only once, but each costs a rerun. So the waits grow.
+const FIRST_WAIT = 4000; // milliseconds
+const LONGEST_WAIT = 30000;
 
 class Link {
   constructor() {
@@ -14,8 +16,11 @@ class Link {
     const asked = this.queue.then(() => new Promise((resolve, reject) => {
       const id = `${Date.now()}-${Math.random()}`;
       let attempt = 0;
-      const send = () => this.post("request", { ...request, id, attempt: attempt++ });
-      this.waiting = { id, resolve, reject, timer: setInterval(send, RESEND_AFTER) };
+      const send = () => {
+        this.waiting.timer = setTimeout(send, Math.min(FIRST_WAIT * 4 ** attempt, LONGEST_WAIT));
+        this.post("request", { ...request, id, attempt: attempt++ });
+      };
+      this.waiting = { id, resolve, reject };
       send();
     }));
     this.queue = asked.catch(() => {});
@@ -31,7 +36,7 @@ class Link {
   }
 
   close() {
-    clearInterval(this.waiting?.timer);
+    clearTimeout(this.waiting?.timer);
     this.waiting = null;
   }
 }
