@@ -46,10 +46,6 @@ def set_text(run: Element, text: str) -> Element:
     return run
 
 
-def _fields(link: Any) -> tuple[str | None, ...]:
-    return link.rId, link.reltype, link.target_ref
-
-
 def _text_of(run: Element) -> str:
     return "".join(c.text or "" if c.tag == qn("w:t") else _CHARACTERS.get(c.tag, "") for c in run)
 
@@ -88,9 +84,9 @@ class WordText:
             texts = (text.text or "" for text in document.element.iter(qn("w:t")))
             require_text(breaks[1:] + "".join(texts))
             package = document.part.package
-            needed = [part.content_type for part in package.iter_parts()]
-            needed += [value for link in package.iter_rels() for value in _fields(link)]
-            if None in needed or document.element.xpath(_MISPLACED):
+            untyped = any(not part.content_type for part in package.iter_parts())
+            unlinked = any(None in (r.rId, r.reltype, r.target_ref) for r in package.iter_rels())
+            if untyped or unlinked or document.element.xpath(_MISPLACED):
                 raise ValueError("It could be read, but not marked and saved.")
             return cls(document)
         except InputError:

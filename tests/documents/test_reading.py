@@ -183,6 +183,14 @@ def test_a_word_file_that_could_not_be_saved_again_is_refused(lost):
         read_essay("a.docx", write_zip(parts | {"word/_rels/document.xml.rels": links}))
 
 
+def test_a_word_file_with_a_part_of_no_type_is_refused():
+    parts = unzip(rich_word_file())
+    theme = b"application/vnd.openxmlformats-officedocument.theme+xml"
+    types = parts["[Content_Types].xml"].replace(theme, b"")
+    with pytest.raises(InputError, match="damaged"):
+        read_essay("a.docx", write_zip(parts | {"[Content_Types].xml": types}))
+
+
 def test_a_text_box_is_read_after_its_paragraph():
     box = b"<w:pict><w:txbxContent><w:p><w:r><w:t>Box</w:t></w:r></w:p></w:txbxContent></w:pict>"
     content = word_file_with(b"<w:p><w:r><w:t>Body</w:t>%s</w:r></w:p>" % box)
